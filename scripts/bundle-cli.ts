@@ -1,0 +1,39 @@
+import { chmodSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+
+/** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
+const chunks: Record<string, string> = {};
+
+const separateChunks: Plugin = {
+  name: "separate-chunks",
+  setup(bundler) {
+    const names = new Map(Object.entries(chunks).map(([name, path]) => [resolve(path), name]));
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir, kind }) => {
+      const name = kind === "dynamic-import" && names.get(join(resolveDir, path));
+      return name ? { path: `./${name}.cjs`, external: true } : undefined;
+    });
+    // commander loads this for external subcommands, which memlint has none of.
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      basename(importer) === "command.js" ? { path: "unused", namespace: "empty" } : undefined,
+    );
+    bundler.onLoad({ filter: /.*/, namespace: "empty" }, () => ({ contents: "" }));
+  },
+};
+
+/** The command line is CommonJS because Node starts it faster than a module, and V8 can cache its compiled code. */
+export async function bundleCli(outdir: string, shared: BuildOptions): Promise<Metafile> {
+  const { metafile } = await build({
+    ...shared,
+    entryPoints: { memlint: "src/cli/launch.ts", main: "src/cli/main.ts", ...chunks },
+    outdir,
+    outExtension: { ".js": ".cjs" },
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { ...shared.define, "import.meta.dirname": "__dirname" },
+    plugins: [separateChunks],
+    metafile: true,
+  });
+  chmodSync(join(outdir, "memlint.cjs"), 0o755);
+  return metafile;
+}

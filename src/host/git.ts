@@ -1,0 +1,61 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { MemlintError } from "../model/errors.ts";
+
+export interface GitOptions {
+  input?: string;
+  env?: Record<string, string | undefined>;
+}
+
+export interface GitResult {
+  status: number;
+  stdout: Buffer;
+  stderr: string;
+}
+
+/** Runs git and leaves its status to the caller. */
+export function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): GitResult {
+  // Loaded on first use: it costs a tenth of a cached lint, which starts no process.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { error, status, stdout, stderr } = spawnSync("git", args, { cwd, input, env, maxBuffer: 2 ** 31 });
+  if (error && status === null) {
+    const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
+    throw new MemlintError(
+      missing ? "This needs git, which is not on the PATH. Install git." : `git: ${error.message}`,
+    );
+  }
+  return { status: status ?? 128, stdout, stderr: stderr.toString().trim() };
+}
+
+export function git(cwd: string, args: string[], options?: GitOptions): string {
+  const { status, stdout, stderr } = tryGit(cwd, args, options);
+  if (status !== 0) throw new MemlintError(`git ${args[0]} failed: ${stderr}`);
+  return stdout.toString();
+}
+
+export interface Repository {
+  /** The top of the working tree. */
+  top: string;
+  /** This worktree's own git folder. */
+  gitDir: string;
+  /** The way from `top` to the folder that was asked about: empty, or ending in a slash. */
+  prefix: string;
+}
+
+/** Finds the repository around a folder without starting git. */
+export function findRepository(folder: string): Repository | undefined {
+  for (let top = folder; ; top = dirname(top)) {
+    const gitDir = gitDirOf(top);
+    if (gitDir) return { top, gitDir, prefix: top === folder ? "" : `${relative(top, folder).split(sep).join("/")}/` };
+    if (top === dirname(top)) return undefined;
+  }
+}
+
+function gitDirOf(folder: string): string | undefined {
+  const dotGit = join(folder, ".git");
+  const stats = statSync(dotGit, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return stats && dotGit;
+  // In a linked worktree or a submodule, `.git` is a file that names the folder.
+  const target = /^gitdir: (.+)$/m.exec(readFileSync(dotGit, "utf8"))?.[1];
+  return target && resolve(folder, target.trim());
+}

@@ -1,0 +1,23 @@
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "a, b and c", or "a, b, c and 4 more" past the limit. */
+export function listed(names: readonly string[], limit = 8): string {
+  const parts = names.length > limit + 1 ? [...names.slice(0, limit), `${names.length - limit} more`] : names;
+  return parts.length < 2 ? parts.join("") : `${parts.slice(0, -1).join(", ")} and ${parts.at(-1)}`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+export function clipped(text: string, length: number): string {
+  if (text.length <= length) return text;
+  return `${text.slice(0, length - 1).replace(/[\s\uD800-\uDBFF]$/, "")}…`;
+}
+
+/** Orders by code unit, so that output is the same in every locale. */
+export function compare(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
