@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { bundleCli } from "./bundle-cli.ts";
 
-const out = process.env.MEMLINT_DIST ?? "dist";
+const out = "dist";
 rmSync(out, { recursive: true, force: true });
 await bundleCli(`${out}/cli`, {
   bundle: true,

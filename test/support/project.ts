@@ -14,7 +14,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { onTestFinished } from "vitest";
 
 export const checkout = resolve(import.meta.dirname, "../..");
-export const bin = join(checkout, process.env.MEMLINT_DIST ?? "dist", "cli/memlint.cjs");
+export const bin = join(checkout, "dist/cli/memlint.cjs");
 
 /** The environment of a user with no git settings, even when the tests run inside a hook. */
 export const env = {
