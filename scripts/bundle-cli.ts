@@ -3,7 +3,9 @@ import { basename, join, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 
 /** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
-const chunks: Record<string, string> = {};
+const chunks: Record<string, string> = {
+  providers: "src/secrets/providers.ts",
+};
 
 const separateChunks: Plugin = {
   name: "separate-chunks",

@@ -1,0 +1,132 @@
+import { isPassword, isToken, type Setting } from "./literal.ts";
+import { matchAt, matches, type Span, spanOf } from "./span.ts";
+
+/** How a password-like key ends. `token_url` and `max_tokens` end in something else. */
+const keyEnd = /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)/;
+const keySuffix = /(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|\d{1,2})){0,2}/;
+
+/** What stands between a key and its value. */
+const joints = [
+  /: ?(?:string|str) = /,
+  /\\?["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=|])(?:\*\*(?= ))?[ \t]{0,40}/,
+  /\\?["']?(?:,?\s{1,80}|,)\\?["']?value\\?["']? ?[:=] ?/,
+  /["'], ?(?=["'](?:bearer|basic|token) )/,
+  /[`*]{0,2} (?:is|was):? /,
+  />/,
+  / (?<=\s--[\w-]{3,40} )/,
+];
+
+const keyAndJoint = new RegExp(
+  `${keyEnd.source}${keySuffix.source}(${joints.map(({ source }) => source).join("|")})`,
+  "gi",
+);
+
+const keyStart = /(?<=([\w.-]{0,60}(?: [\w.-]{0,20})?))/y;
+const secretKey =
+  /(?:api|access|secret|private|signing|encryption|master|license|account|auth|client|app|admin|service|subscription|role|shared|session|hmac|jwt)[-_. ]?$/i;
+const publicName = /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf)[-_. ]?$/i;
+
+const quotedValue = /(\\?["'`]|[“‘])((?:(?!\1)[^\n”’]){1,4096})(?:\1|[”’])/y;
+const bareValue = /[^\s"'`]+/y;
+const defaultValue = /\$\{[\w.-]{1,80}:[-=]?([^\s}]{1,512})\}/y;
+const scheme = /(\\?["'`]?)(?:bearer|basic|token|apikey|bot|negotiate) +/iy;
+
+type Family = "password" | "secret" | "token" | "authorization";
+
+/** Literals assigned to password-like keys: in shell, JSON, YAML, XML, tables, flags, headers and sentences. */
+export function assignedSecrets(text: string, isConfiguration: boolean): Span[] {
+  const spans: Span[] = [];
+  let readTo = 0;
+  for (const { 0: whole, 1: word = "", 2: joint = "", index } of matches(keyAndJoint, text)) {
+    if (index < readTo) continue;
+    const before = matchAt(keyStart, text, index)?.[1] ?? "";
+    const family = familyOf(before, word);
+    if (!family || (joint === ">" && text[index - before.length - 1] !== "<")) continue;
+    const value = valueAt(text, index + whole.length, joint);
+    if (!value) continue;
+    if (isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
+      spans.push(spanOf(value.start, value.text, kinds[value.afterScheme ? "authorization" : family]));
+      readTo = value.start + value.text.length;
+    } else if (value.text.length > 256) {
+      // Reading a long word again for each key inside it would take quadratic time.
+      readTo = value.quoted ? readTo : value.start + value.text.length;
+    }
+  }
+  return spans;
+}
+
+const kinds: Record<Family, string> = {
+  password: "a password",
+  secret: "a secret key",
+  token: "an access token",
+  authorization: "an Authorization value",
+};
+
+function familyOf(before: string, word: string): Family | undefined {
+  const name = word.toLowerCase();
+  if (publicName.test(before)) return undefined;
+  // "bypass", "oauth" and "monkey" only end like a key, and a first pass or a test that passes is none.
+  const startsWord = !/[A-Za-z]$/.test(before) || (/[a-z]$/.test(before) && /^[A-Z]/.test(word));
+  if (name === "pass")
+    return /^$|(?:[A-Z]_|(?:db|smtp|mail|user|admin|ssh|auth)[-_.]?)$/.test(before) ? "password" : undefined;
+  if (name === "key") return secretKey.test(before) || (word === "KEY" && isVendorKey(before)) ? "secret" : undefined;
+  if (name.startsWith("p")) return "password";
+  if (name === "secret") return "secret";
+  if (name === "authorization") return name;
+  return name !== "auth" || startsWord ? "token" : undefined;
+}
+
+/** `STRIPE_KEY`, but not `CACHE_KEY`. */
+function isVendorKey(before: string): boolean {
+  return /[A-Z]_$/.test(before) && !/(?:CACHE|SORT|PARTITION|PRIMARY|STORAGE|GPG|SITE|PROJECT|PUB)_$/.test(before);
+}
+
+interface Value {
+  start: number;
+  text: string;
+  quoted: boolean;
+  afterScheme: boolean;
+}
+
+function valueAt(text: string, offset: number, joint: string): Value | undefined {
+  const schemeLength = matchAt(scheme, text, offset)?.[0].length ?? 0;
+  const afterScheme = schemeLength > 0;
+  const quote = matchAt(quotedValue, text, offset + schemeLength);
+  const start = offset + schemeLength + (quote?.[1]?.length ?? 0);
+  const { 0: variable = "", 1: fallback } = matchAt(defaultValue, text, start) ?? [];
+  if (fallback) {
+    return { start: start + variable.length - fallback.length - 1, text: fallback, quoted: false, afterScheme };
+  }
+  if (quote?.[2]) return { start, text: quote[2], quoted: quote[1] !== "`", afterScheme };
+  const word = matchAt(bareValue, text, start)?.[0];
+  if (!word) return undefined;
+  const lead = joint.endsWith(":") && text[start] === "-" ? 1 : word.startsWith("**") && word[2] !== "*" ? 2 : 0;
+  return { start: start + lead, text: trimmed(word.slice(lead)), quoted: false, afterScheme };
+}
+
+/** Cuts a bare word where the next parameter, a closing tag or the sentence's punctuation starts. */
+function trimmed(word: string): string {
+  const [value = ""] = word.split(/[&;,][\w.-]{1,40}(?:=|$(?<=;\w+))|<\/|-->|\\n/, 1);
+  if (/\.{3}|\*{3}/.test(value)) return value;
+  const closers = /[([{<]/.test(value) ? ".,;:\\*|" : ".,;:\\*|)]}>";
+  let end = value.length;
+  while (end > 0 && closers.includes(value.charAt(end - 1))) end--;
+  return value.slice(0, end);
+}
+
+function settingOf(joint: string, { text, quoted }: Value, isConfiguration: boolean): Setting {
+  if (/\||is|was|,$|, $|^ $/i.test(joint)) return "prose";
+  if (quoted || joint === ">") return "literal";
+  // Unquoted, `password=newValue` passes a variable.
+  const isVariable = /^[a-z]+(?:[A-Z_][a-z]+)+$/.test(text);
+  return (joint === "=" || isConfiguration) && !isVariable ? "literal" : "loose";
+}
+
+function isSecret(family: Family, value: string, setting: Setting): boolean {
+  if (family === "password") return isPassword(value, setting);
+  if (setting === "prose") return isToken(value, 20);
+  if (family === "secret" && setting === "literal" && /^[^-_./]*\d[^-_./]*$/.test(value)) {
+    return value.length >= 8 && /[A-Za-z]/.test(value) && isPassword(value, setting);
+  }
+  return isToken(value);
+}

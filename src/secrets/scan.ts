@@ -1,0 +1,84 @@
+import type { Sensitive } from "../model/sensitive.ts";
+import { assignedSecrets } from "./assignments.ts";
+import { logins } from "./logins.ts";
+import { personalData } from "./personal.ts";
+import { privateKeys } from "./private-keys.ts";
+import type { Span } from "./span.ts";
+import { tokens } from "./tokens.ts";
+
+export interface ScanOptions {
+  /** Leave personal data alone. */
+  credentialsOnly?: boolean;
+  /** In a YAML, INI or similar file, a bare word after `password:` is a value, never prose. */
+  path?: string;
+}
+
+export interface Scan {
+  /** The text with each character of a value replaced by "•": the same length and the same lines. */
+  masked: string;
+  /** In text order, one for each value that is not waived. */
+  found: Sensitive[];
+}
+
+type Value = Span & Pick<Sensitive, "rule">;
+
+const waiver = "lint:allow-secret-material";
+
+/** `text` has no byte order mark, and only `\n` ends its lines. */
+export async function findSensitive(text: string, { credentialsOnly, path = "" }: ScanOptions = {}): Promise<Scan> {
+  const isConfiguration = /\.(?:ya?ml|ini|properties|cfg|conf)$|(?:^|\/)\.env[^/]*$/.test(path);
+  // The most specific kind comes first, and names a value that several of them find.
+  const credentials = [
+    ...privateKeys(text),
+    ...(await tokens(text)),
+    ...logins(text),
+    ...assignedSecrets(text, isConfiguration),
+  ];
+  const values = merged([
+    ...credentials.map((span): Value => ({ ...span, rule: "secret-material" })),
+    ...(credentialsOnly ? [] : personalData(text)).map((span): Value => ({ ...span, rule: "personal-data" })),
+  ]);
+  return { masked: masked(text, values), found: located(text, values) };
+}
+
+/** Overlapping spans become one, so that no part of either stays visible. */
+function merged(values: Value[]): Value[] {
+  const result: Value[] = [];
+  for (const value of values.sort((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (!last || value.start >= last.end) {
+      result.push(value);
+      continue;
+    }
+    last.end = Math.max(last.end, value.end);
+    if (last.rule === "personal-data") Object.assign(last, { rule: value.rule, kind: value.kind });
+  }
+  return result;
+}
+
+function masked(text: string, values: Value[]): string {
+  let result = "";
+  for (const { start, end } of values) {
+    result += text.slice(result.length, start) + text.slice(start, end).replace(/[^\n]/g, "•");
+  }
+  return result + text.slice(result.length);
+}
+
+function located(text: string, values: Value[]): Sensitive[] {
+  const found: Sensitive[] = [];
+  let line = 0;
+  let lineStart = 0;
+  let nextLine = 0;
+  let isWaived = false;
+  for (const { start, end, rule, kind } of values) {
+    if (start >= nextLine) {
+      for (; start >= nextLine; line++) {
+        lineStart = nextLine;
+        nextLine = text.indexOf("\n", lineStart) + 1 || text.length;
+      }
+      isWaived = text.slice(lineStart, nextLine).includes(waiver);
+    }
+    if (!isWaived) found.push({ rule, kind, line, column: start - lineStart + 1, length: end - start });
+  }
+  return found;
+}
