@@ -27,14 +27,22 @@ export function explore(board) {
   let selected;
   /** @type {Trace | undefined} */
   let trace;
+  /** @type {Element | null} */
+  let hovered = null;
 
   function redraw() {
     const visible = links.all.filter(({ from, to }) => !from.hidden && !to.hidden);
     const plain = visible.filter(({ type }) => type !== "uses");
     const resting = new Set(plain.length > mostWires ? plain.filter(({ broken }) => broken) : plain);
-    const lit = trace?.links ?? new Set();
+    const lit = trace?.links ?? new Set(plain.filter(({ from, to }) => from === hovered || to === hovered));
     const drawn = visible.filter((link) => resting.has(link) || lit.has(link));
     drawWires(byId("wires", SVGSVGElement), drawn, lit);
+  }
+
+  /** @param {Element | null} card */
+  function hover(card) {
+    hovered = card;
+    if (!trace) redraw();
   }
 
   function refresh() {
@@ -127,6 +135,10 @@ export function explore(board) {
   });
   for (const box of document.querySelectorAll(".toolbar [type=checkbox]")) box.addEventListener("change", refresh);
   board.addEventListener("focusin", ({ target }) => makeTabStop(target));
+  for (const card of cards) {
+    card.addEventListener("mouseenter", () => hover(card));
+    card.addEventListener("mouseleave", () => hover(null));
+  }
   new ResizeObserver(redraw).observe(board);
   select(cardAt(location.hash));
 }

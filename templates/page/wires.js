@@ -55,8 +55,9 @@ function route(from, to, lane) {
   if (from.top === to.top && Math.abs(to.left - from.right) < 40) return through(from.right, middle, to.left, middle);
   if (from.top === to.top && Math.abs(from.left - to.right) < 40) return through(from.left, middle, to.right, middle);
 
-  const [above, trunk, below, end] = [from.top - lane, to.left - lane, to.bottom + lane + 4, to.left + 20];
+  const [above, trunk, below, end] = [from.top - lane, to.right + lane, to.bottom + lane + 4, to.right - 20];
   if (from.top > to.bottom && from.top - to.bottom < rowSpacing) {
+    if (from.left === to.left && from.right === to.right) return through(start, from.top, start, to.bottom);
     return through(start, from.top, start, above, end, above, end, to.bottom);
   }
   return through(start, from.top, start, above, trunk, above, trunk, below, end, below, end, to.bottom);

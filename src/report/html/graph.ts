@@ -1,5 +1,5 @@
 /** The graph as bands of cards. The browser draws the lines, since only it knows where the cards wrap. */
-import { clipped, plural } from "../../model/words.ts";
+import { clipped } from "../../model/words.ts";
 import type { Arrow, Band, Box, Diagram } from "../diagram.ts";
 import { html, type Markup } from "./markup.ts";
 import { arranged } from "./order.ts";
@@ -36,7 +36,7 @@ export function graphSection({ bands, arrows }: Diagram, texts: Record<string, s
 <div class="toolbar">
 <input id="search" type="search" placeholder="Search ids, titles and text" aria-label="Search the graph" autocomplete="off">
 <label><input id="isolate" type="checkbox"> Only the selected trace</label>
-${broken > 0 && html`<label class="bad"><input id="broken" type="checkbox"> Only the ${plural(broken, "broken link")}</label>`}
+${broken > 0 && html`<label class="bad"><input id="broken" type="checkbox"> Only broken links (${broken})</label>`}
 <output id="tally"></output>
 </div>
 <div class="explorer">
