@@ -35,7 +35,8 @@ export interface Size {
 }
 
 const day = 86_400_000;
-const end = Date.UTC(2026, 7, 20);
+/** Every generated log is older than this. */
+export const end = Date.UTC(2026, 7, 20);
 /** Keeps an archive file under 2 MB. */
 const factsPerQuarter = 1200;
 
