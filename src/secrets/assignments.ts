@@ -8,11 +8,12 @@ const keySuffix = /(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|ba
 /** What stands between a key and its value. */
 const joints = [
   /: ?(?:string|str) = /,
-  /\\?["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=|])(?:\*\*(?= ))?[ \t]{0,40}/,
+  /\\?["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])(?:\*\*(?= ))?[ \t]{0,40}/,
+  /[`*]{0,2} {1,40}\| {1,40}/,
   /\\?["']?(?:,?\s{1,80}|,)\\?["']?value\\?["']? ?[:=] ?/,
   /["'], ?(?=["'](?:bearer|basic|token) )/,
   /[`*]{0,2} (?:is|was):? /,
-  />/,
+  />(?=[^\s<]{1,256}<\/)/,
   / (?<=\s--[\w-]{3,40} )/,
 ];
 
@@ -24,10 +25,12 @@ const keyAndJoint = new RegExp(
 const keyStart = /(?<=([\w.-]{0,60}(?: [\w.-]{0,20})?))/y;
 const secretKey =
   /(?:api|access|secret|private|signing|encryption|master|license|account|auth|client|app|admin|service|subscription|role|shared|session|hmac|jwt)[-_. ]?$/i;
-const publicName = /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf)[-_. ]?$/i;
+const publicName =
+  /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf|forgot|show|hide)[-_. ]?$/i;
 
 const quotedValue = /(\\?["'`]|[“‘])((?:(?!\1)[^\n”’]){1,4096})(?:\1|[”’])/y;
-const bareValue = /[^\s"'`]+/y;
+/** A bare word ends where the next parameter, property or statement or a closing tag starts. */
+const bareValue = /[^\s"'`]+?(?=$|[\s"'`]|[&;,][\w.-]{1,40}=|,[\w.]{1,40}[:(]|;[a-z]{2,8} |<\/|-->|\\n)/y;
 const defaultValue = /\$\{[\w.-]{1,80}:[-=]?([^\s}]{1,512})\}/y;
 const scheme = /(\\?["'`]?)(?:bearer|basic|token|apikey|bot|negotiate) +/iy;
 
@@ -41,7 +44,7 @@ export function assignedSecrets(text: string, isConfiguration: boolean): Span[] 
     if (index < readTo) continue;
     const before = matchAt(keyStart, text, index)?.[1] ?? "";
     const family = familyOf(before, word);
-    if (!family || (joint === ">" && text[index - before.length - 1] !== "<")) continue;
+    if (!family) continue;
     const value = valueAt(text, index + whole.length, joint);
     if (!value) continue;
     if (isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
@@ -64,6 +67,7 @@ const kinds: Record<Family, string> = {
 
 function familyOf(before: string, word: string): Family | undefined {
   const name = word.toLowerCase();
+  if (word === "PASS" && !before.endsWith("_")) return undefined;
   if (publicName.test(before)) return undefined;
   // "bypass", "oauth" and "monkey" only end like a key, and a first pass or a test that passes is none.
   const startsWord = !/[A-Za-z]$/.test(before) || (/[a-z]$/.test(before) && /^[A-Z]/.test(word));
@@ -104,9 +108,8 @@ function valueAt(text: string, offset: number, joint: string): Value | undefined
   return { start: start + lead, text: trimmed(word.slice(lead)), quoted: false, afterScheme };
 }
 
-/** Cuts a bare word where the next parameter, a closing tag or the sentence's punctuation starts. */
-function trimmed(word: string): string {
-  const [value = ""] = word.split(/[&;,][\w.-]{1,40}(?:=|$(?<=;\w+))|<\/|-->|\\n/, 1);
+/** Leaves out the punctuation of the sentence around a bare word. */
+function trimmed(value: string): string {
   if (/\.{3}|\*{3}/.test(value)) return value;
   const closers = /[([{<]/.test(value) ? ".,;:\\*|" : ".,;:\\*|)]}>";
   let end = value.length;
@@ -115,7 +118,7 @@ function trimmed(word: string): string {
 }
 
 function settingOf(joint: string, { text, quoted }: Value, isConfiguration: boolean): Setting {
-  if (/\||is|was|,$|, $|^ $/i.test(joint)) return "prose";
+  if (/\||is|was|, ?$|^ $/i.test(joint)) return "prose";
   if (quoted || joint === ">") return "literal";
   // Unquoted, `password=newValue` passes a variable.
   const isVariable = /^[a-z]+(?:[A-Z_][a-z]+)+$/.test(text);
@@ -125,8 +128,7 @@ function settingOf(joint: string, { text, quoted }: Value, isConfiguration: bool
 function isSecret(family: Family, value: string, setting: Setting): boolean {
   if (family === "password") return isPassword(value, setting);
   if (setting === "prose") return isToken(value, 20);
-  if (family === "secret" && setting === "literal" && /^[^-_./]*\d[^-_./]*$/.test(value)) {
-    return value.length >= 8 && /[A-Za-z]/.test(value) && isPassword(value, setting);
-  }
-  return isToken(value);
+  // People make up the secrets that sign sessions, as they do passwords.
+  const isMadeUp = /^(?:[a-z]{18,}$|(?=.*\d)(?=.*[A-Za-z])[^-_./]{8,}$)/.test(value);
+  return isToken(value) || (family === "secret" && setting === "literal" && isMadeUp && isPassword(value, setting));
 }

@@ -4,8 +4,18 @@ export type Setting = "literal" | "loose" | "prose";
 const standIn =
   /example|redacted|placeholder|change[-_]?(?:me|it|this)|replace[-_]?(?:me|this|with)|dummy|(?:^|[^a-z])(?:your|fake|sample|insert|masked)|not[-_]?(?:a[-_]?)?real|[-_]here$|x{5}|^x+$|0{10}|\*{3}|\.{3}|[…•]/i;
 
-const reference =
-  /^\$[A-Za-z_][\w:]*(?:$|[/.])|\$[{(]|\{\{|[#%]\{|<%|^[<[({].*[>\])}]$|^<[A-Za-z]+(?:[-_]|$)|^%\(?\w+[%)]|^@[\w.]+@$|^(?:~|\.{1,2})?\/[\w.-]+\/[a-z._]|^[a-z][a-z\d+]*:\/\/|^(?:arn|env|file|vault|ref|op|ssm|sha\d+|classpath):|^ENC[[(]|^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[([](?:$|["'`)]|[a-z_.]+(?:$|[,)\]]))/;
+/** Variables, blanks, paths, other stores, patterns, and what follows a package's name or a YAML key. */
+const references = [
+  /^\$[A-Za-z_][\w:]*(?:$|[/.])|\$[{(]|\{\{|[#%]\{|<%|^%\(?\w+[%)]|^@[\w.]+@$/,
+  /^[<[({].*[>\])}]$|^<[A-Za-z]+(?:[-_]|$)/,
+  /^(?:~|\.{1,2})?\/[\w.-]+\/[a-z._]|^[a-z][a-z\d+]*:\/\//,
+  /^(?:arn|env|file|vault|ref|op|ssm|sha\d+|classpath):|^ENC[[(]/,
+  /^\/\^|\[\^|\(\?[:<=!]/,
+  /^(?:[~^v]|[<>]=?)?\d+\.\d+\.[\dx]|^(?:workspace|npm|catalog):|^[!*&][A-Za-z_-]+$/,
+];
+
+/** A name or a chain of names, and the bracket of a call or an index. */
+const expression = /^[!&*]?([A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*)*)(?:!?$|([([<]))/;
 
 /** Words that examples use for a password, and the names of schemes and stores, which prose puts after the colon. */
 const stock =
@@ -13,7 +23,16 @@ const stock =
 
 /** A placeholder, a value that is already hidden, or a reference to where the real one is kept. */
 export function isStandIn(value: string): boolean {
-  return standIn.test(value) || reference.test(value);
+  return standIn.test(value) || references.some((reference) => reference.test(value)) || isCode(value);
+}
+
+function isCode(value: string): boolean {
+  const { 1: chain = "", 2: bracket } = expression.exec(value) ?? [];
+  const names = chain.split(/\W+/);
+  // `Summer.2031x` is no expression, nor is a token with dots in it, but `base64.b64encode(` is.
+  if (bracket) return /[._]/.test(chain) || (chain.length > 2 && isWords(chain));
+  const hasWord = names.some((name) => name.length > 3 && isWords(name));
+  return names.length > 1 && hasWord && names.every((name) => name.length <= 12 || isWords(name));
 }
 
 /** Made of words and small numbers, as ids, dates, versions, paths and identifiers are. */
@@ -21,17 +40,22 @@ export function isWords(value: string): boolean {
   return value.split(/[-_./:,@=+\s]+/).every(isWord);
 }
 
+const spoken =
+  /^(?:(?=.*[aeiouyAEIOU])(?!.*[^aeiouy]{5})[A-Za-z][a-z]{2,19}|I[dnsf]|O[fnr]|To|By|A[st]|API|JWT|URL|HTTPS?)$/;
+
 function isWord(part: string): boolean {
   if (part.length > 48) return false;
   if (
-    /^(?:\d{0,8}|[a-z]{1,16}\d{0,3}|[A-Z]{1,16}\d{0,3}|\d{1,4}[A-Za-z]{1,2}|[a-z]\d{1,2}[a-z]|\d\dT\d+Z?)$/.test(part)
+    /^(?:\d{0,8}|[A-Za-z][a-z]{0,19}\d{0,3}|[A-Z]{1,16}\d{0,3}|\d{1,4}[A-Za-z]{1,2}|[a-z]\d{1,2}[a-z]|\d\dT\d+Z?)$/.test(
+      part,
+    )
   )
     return true;
-  // In camelCase nearly every hump has a vowel and some length. In random letters few do.
-  if (!/^[A-Za-z]+(?:\d{1,3}(?:[A-Z][a-z]+)*)?$/.test(part)) return false;
+  // The humps of camelCase are long and have vowels. Those of random letters are about two letters long.
+  if (!/^[A-Za-z]+(?:\d{1,5}(?:[A-Z][a-z]+)*)?$/.test(part)) return false;
   const humps = part.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
-  const spoken = humps.filter((hump) => /^[A-Z]?[a-z]{2,15}$/.test(hump) && /[aeiouy]/i.test(hump));
-  return spoken.join("").length >= 0.7 * humps.join("").length;
+  const odd = humps.filter((hump) => !spoken.test(hump));
+  return part.length >= 3.25 * humps.length && odd.length <= 1 && odd.join("").length <= 5;
 }
 
 /** Whether a value looks made by a machine, as keys and tokens are. */
@@ -42,15 +66,14 @@ export function isToken(value: string, shortest = 12): boolean {
 
 /** People choose passwords, so words count too, where the text leaves no doubt that they are the value. */
 export function isPassword(value: string, setting: Setting): boolean {
-  if (value.length < 6 || isStandIn(value) || stock.test(value)) return false;
-  if (/\s/.test(value)) return false;
-  if (isToken(value, 16)) return true;
-  const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[A-Za-z_$]+(?:\??\.[A-Za-z_$][\w$]*)+!?$/.test(value);
+  if (value.length < 6 || /\s/.test(value) || isStandIn(value) || stock.test(value)) return false;
+  const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value);
   if (isName || /^v?\d+(?:[-.:/]\d+)+(?:T[\d:.]+Z?)?(?:\.md)?$/.test(value)) return false;
   const isId = /^[\p{L}\d]+(?:[-_/][\p{L}\d.]+)+$/u.test(value) && value === value.toLowerCase() && isWords(value);
   if (isId && setting !== "literal") return false;
-  if (/\p{L}/u.test(value) && /\d|\w[@#$%^&*]\w/.test(value)) return true;
-  if (setting === "prose" || /pass|pwd|secret/i.test(value)) return false;
+  if (isToken(value, 10) || (/\p{L}/u.test(value) && /\d|\w[@#$%^&*]\w/.test(value))) return true;
+  // One capitalised word is a label, as in a file of translations.
+  if (setting === "prose" || /pass|pwd|secret/i.test(value) || /^[A-Z][a-z]+$/.test(value)) return false;
   if (setting === "loose") return /^[a-z]{18,}$/.test(value);
   return value.length >= 8 && /^[!-~]+$/.test(value) && /[A-Za-z\d]/.test(value);
 }

@@ -29,7 +29,7 @@ const homePath = /(?:\/Users\/|\/home\/|\\Users\\{1,2})([^\s/\\"'`<>()[\]{}$%*|,
 const pathStart = /(?:^|[^\w.~})>/-]|file:\/\/|[A-Za-z]:\\?|\/mnt\/[a-z]|(?:^|\W)\/[a-z]|\s-[a-zA-Z])$/;
 
 const sharedAccount =
-  /^(?:runner(?:admin|~1)?|user(?:name)?\d?|(?:your|my|some)[-_]?(?:user)?(?:name)?|name|me|someone|foo|bar|x+|alice|bob|(?:jane|john)(?:[._-]?doe)?|jdoe|example|test|demo|dev(?:eloper)?|shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|ec2-user|node|app(?:user)?|vscode|codespace|gitpod|circleci|travis|jenkins|gitlab-runner|git|ci|build(?:er)?|deploy|docker|vagrant|linuxbrew|pi|www|web|site|agent|sandbox|jovyan|nonroot|postgres|\..*|.)$/i;
+  /^(?:runner(?:admin|~1)?|user(?:name)?\d?|(?:your|my|some)[-_]?(?:user)?(?:name)?|name|me|myself|you|someone|foo|bar|x+|alice|bob|(?:jane|john)(?:[._-]?doe)?|jdoe|example|test\d?|demo|staging|dev(?:eloper)?|shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|ec2-user|node|app(?:user)?|vscode|codespace|gitpod|circleci|travis|jenkins|gitlab-runner|git|ci|build(?:er)?|deploy|docker|vagrant|linuxbrew|pi|www|web|site|agent|sandbox|jovyan|nonroot|postgres|\..*|.)$/i;
 
 function homePaths(text: string): Span[] {
   return matches(homePath, text).flatMap(({ 0: whole, 1: written = "", index }) => {

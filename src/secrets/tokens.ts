@@ -1,14 +1,17 @@
 import { isStandIn, isToken } from "./literal.ts";
 import { matchAt, matches, type Span, spanOf } from "./span.ts";
 
-/** One pass finds every word that starts like a token. The shapes are tried only on those. */
+/**
+ * One pass finds every word that starts like a token, and the shapes are tried only on those. It stops at the rare
+ * character in each prefix and looks back, which is faster than stopping at every `s` and `g`.
+ */
 const prefix =
-  /gh[pousr]_|github_pat_|npm_|xox[a-z]-|xapp-|sk-|[sr]k_live_|whsec_|lin_api_|SG\.|shp(?:pa|ca|at|ss)_|ops_ey|eyJ|A[KS]IA|AIza|GOCSPX-|ya29\.|gl(?:pat|rt|dt|ptt)-|hf_|pypi-|dckr_pat_|dop_v1_|hvs\.|gsk_|AGE-SECRET-|hooks\.slack\.com|discord(?:app)?\.com\/api/g;
+  /_(?<=(gh[pousr]|github|npm|[sr]k|whsec|lin|shp(?:pa|ca|at|ss)|ops|hf|dckr|dop|gsk)_)|-(?<=(xox[a-z]|xapp|sk|GOCSPX|gl(?:pat|rt|dt|ptt)|pypi|AGE)-)|\.(?=\w)(?<=(SG|ya29|hvs|hooks|discord(?:app)?)\.)|J(?<=(ey)J)|A(?=[KS]IA|Iza)/g;
 
 const word = /(?<=^|[^A-Za-z\d]|\\n|%3D)[\w+/=.-]{20,}/y;
 
 const knownToSecretlint =
-  /^(?:gh[pousr]_\w{36}|github_pat_\w{82}|npm_\w{36}|(?:xox[a-z]|xapp)-\d|sk-ant-api|sk-[\w-]{20,90}T3BlbkFJ|lin_api_\w{32}|SG\.\w{16}|shp\w\w_\w{32}|ops_ey.{100}|hooks\.slack\.com\/services\/T)/;
+  /^(?:(?:gh[pousr]_|npm_|github_pat_\w{46})\w{36}\b|(?:xox[a-z]|xapp)-\d[\w-]{14}|sk-ant-api|sk-[\w-]{20,90}T3BlbkFJ|lin_api_\w{32}|SG\.\w{16}|shp\w\w_\w{32}|ops_ey.{100}|hooks\.slack\.com\/services\/T)/;
 
 /** What secretlint's preset misses, or knows only at one exact length. */
 const shapes: [kind: string, shape: RegExp][] = [
@@ -35,10 +38,11 @@ export async function tokens(text: string): Promise<Span[]> {
   const candidates: { start: number; text: string }[] = [];
   let run = "";
   let runStart = 0;
-  for (const { index } of matches(prefix, text)) {
+  for (const match of matches(prefix, text)) {
+    const index = match.index - match.slice(1).join("").length;
     // Tokens may follow one another in a path. A long run is read once, and then in bounded pieces.
     const inRun = index < runStart + run.length;
-    if (inRun && (index < (spans.at(-1)?.end ?? 0) || /[A-Za-z\d]/.test(text.charAt(index - 1)))) continue;
+    if (inRun && (index < (spans.at(-1)?.end ?? 0) || /[\w-]/.test(text.charAt(index - 1)))) continue;
     if (!inRun) [run, runStart] = [matchAt(word, text, index)?.[0] ?? "", index];
     const candidate = inRun ? run.slice(index - runStart, index - runStart + 256) : run;
     if (candidate === "") continue;
