@@ -1,0 +1,54 @@
+import { join, resolve } from "node:path";
+import { findRepository } from "../host/git.ts";
+import { real } from "../host/verify/paths.ts";
+import { openRunFolder } from "../host/verify/run-folder.ts";
+import { MemlintError } from "../model/errors.ts";
+import { escalationPage } from "../verify/escalation.ts";
+import { attemptsOf, type Run, winnerOf } from "../verify/model.ts";
+import { planRun } from "../verify/plan.ts";
+import { drive, interrupted } from "./verify/drive.ts";
+import { writeHandOff } from "./verify/hand-off.ts";
+import type { VerifyOptions, VerifyResult } from "./verify/types.ts";
+
+export type { VerifyOptions, VerifyProgress, VerifyResult } from "./verify/types.ts";
+
+/**
+ * Runs checks on a copy of the working tree and, given a fix hook, a bounded repair loop around them.
+ * It rejects with a `MemlintError` for options that make no sense. Every other ending is a verdict.
+ */
+export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
+  const { root: givenRoot, out, signal = new AbortController().signal, onProgress, ...flags } = options;
+  if (process.platform === "win32") throw new MemlintError("verify needs a POSIX shell. On Windows, run it in WSL.");
+  const root = real(resolve(givenRoot ?? "."));
+  if (!root) throw new MemlintError(`--root ${givenRoot} does not exist.`);
+  const repository = findRepository(root);
+  if (!repository) throw new MemlintError(`verify needs a git repository, and ${root} is not in one. Run git init.`);
+
+  const plan = planRun(flags);
+  plan.mount = plan.mount.map((path) => resolve(path));
+  const folder = openRunFolder(repository.gitDir, out === undefined ? undefined : resolve(out));
+  const save = (run: Run): VerifyResult => {
+    const result: VerifyResult = {
+      version: 1,
+      verdict: run.verdict,
+      reason: run.reason,
+      attempts: attemptsOf(run),
+      patch: winnerOf(run) ? join(folder.path, "candidate.patch") : null,
+      runDir: folder.path,
+      repository: repository.top,
+      base: run.base,
+      candidates: run.candidates,
+    };
+    folder.writeJson("run.json", result);
+    return result;
+  };
+
+  // What stays if this process is killed outright.
+  save({ ...interrupted, base: [], candidates: [] });
+  const run = await drive(repository, { plan, goal: "", folder, onProgress }, signal);
+  if (run.verdict !== "passed") folder.write("escalation.md", escalationPage(run));
+  if (plan.envelope ?? [root, repository.top].some((each) => real(join(each, "ECL_VERSION")))) {
+    await writeHandOff(run, folder);
+  }
+  return save(run);
+}

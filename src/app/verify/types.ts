@@ -1,0 +1,38 @@
+import type { Candidate, LoopEvent, Outcome, Phase, Verdict } from "../../verify/model.ts";
+import type { VerifyFlags } from "../../verify/options.ts";
+
+export interface VerifyOptions extends VerifyFlags {
+  /** Where commands run and globs start. By default the nearest folder with a memory layer, else the current one. */
+  root?: string;
+  /** The run folder. By default a new one inside the git folder. */
+  out?: string;
+  /** Stops the run, which then resolves as `interrupted`. */
+  signal?: AbortSignal;
+  onProgress?: (progress: VerifyProgress) => void;
+}
+
+/** A command has started or, if there is an `outcome`, ended. */
+export interface VerifyProgress {
+  /** 0 for the user's own tree. */
+  candidate: number;
+  phase: Phase;
+  /** Empty for the holdout. */
+  command: string;
+  outcome?: Outcome;
+}
+
+export interface VerifyResult {
+  version: 1;
+  verdict: Verdict;
+  reason: string;
+  /** Calls of the fix hook, over all candidates. */
+  attempts: number;
+  /** An absolute path, or null unless a repair passed. */
+  patch: string | null;
+  runDir: string;
+  /** The top of the repository, where the patch applies. */
+  repository: string;
+  /** What ran on the user's own tree. */
+  base: LoopEvent[];
+  candidates: Candidate[];
+}

@@ -1,0 +1,35 @@
+import { type Command, Option } from "commander";
+import { tiers } from "../../verify/options.ts";
+import { addCommand, repeated, wholeNumber } from "../command.ts";
+
+export function verifyCommand(program: Command): void {
+  addCommand(program, "verify", "run acceptance checks, and drive a bounded repair loop")
+    .optionsGroup("What must pass:")
+    .option("--tests <command>", "the test suite")
+    .option("--regression <command>", "the tests that must keep passing; they run first")
+    .option("--reproduction <command>", "the test that shows the bug")
+    .option("--lint-hook <command>", "runs before the tests (repeatable)", repeated)
+    .option("--k <n>", "how many times a green must repeat in all", wholeNumber(1))
+    .option("--require-red", "the reproduction must fail before any repair")
+    .option("--holdout <command>", "a last check that the fix hook never sees")
+    .option("--judge-hook <command>", "reads $MEMLINT_DIFF, and rejects it by failing")
+    .addOption(new Option("--tier <tier>", "presets for k, attempts, red gate and fanout").choices(tiers))
+    .optionsGroup("Repair:")
+    .option("--fix-hook <command>", "the repair step; it reads $MEMLINT_FEEDBACK")
+    .option("--max-attempts <n>", "calls of the fix hook per candidate", wholeNumber(1))
+    .option("--fanout <n>", "independent candidates", wholeNumber(1))
+    .option("--jobs <n>", "candidates at a time (default: all)", wholeNumber(1))
+    .option("--protect <glob>", "files that must not change (repeatable)", repeated)
+    .option("--allow <glob>", "the only files that may change (repeatable)", repeated)
+    .option("--allow-test-edits", "let the hook change tests and runner configuration")
+    .optionsGroup("Where commands run:")
+    .option("--via <wrapper>", "bwrap, or a command to put before `sh -c`; {dir} is the checkout")
+    .option("--mount <path>", "show the hook a path, read-only, under bwrap (repeatable)", repeated)
+    .option("--allow-unsafe-host", "run a fix hook without isolation")
+    .option("--setup <command>", "prepares each checkout, in place of sharing dependencies")
+    .option("--timeout <seconds>", "per command (default: 600)", Number)
+    .optionsGroup("What is written:")
+    .option("--out <dir>", "the run folder (default: inside the git folder)")
+    .option("--envelope", "also write ECL v2 hand-off envelopes")
+    .action(async (options) => (await import("../verify.ts")).runVerify(options));
+}

@@ -1,0 +1,45 @@
+import { isatty } from "node:tty";
+import { type VerifyOptions, type VerifyProgress, verify } from "../app/verify.ts";
+import { wantsColor } from "../host/terminal.ts";
+import { colorsFor } from "../report/terminal.ts";
+import { progressLine, statusLine, verifyText } from "../report/verify.ts";
+import type { Verdict } from "../verify/model.ts";
+import { type CommonOptions, print } from "./command.ts";
+
+const exitCodes: Partial<Record<Verdict, number>> = { passed: 0, "could-not-run": 2, interrupted: 130 };
+
+export async function runVerify({ format, output, ...options }: CommonOptions & VerifyOptions): Promise<void> {
+  const stop = new AbortController();
+  // These stay to the end, so that a second Ctrl-C cannot cut the clean-up short.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
+  const display = isatty(2) && process.env.TERM !== "dumb" ? liveProgress() : undefined;
+  const result = await verify({ ...options, signal: stop.signal, onProgress: display?.show }).finally(display?.close);
+  process.exitCode = exitCodes[result.verdict] ?? 1;
+  await print({ format, output }, result, (colors) => verifyText(result, colors));
+}
+
+function liveProgress(): { show: (progress: VerifyProgress) => void; close: () => void } {
+  const colors = colorsFor(wantsColor());
+  const running = new Map<number, VerifyProgress>();
+  const width = (): number => process.stderr.columns || 80;
+  const overwrite = (text: string): void => void process.stderr.write(`\r\x1b[K${text}`);
+  const redraw = (): void =>
+    overwrite(statusLine([...running.values()], Math.floor(process.uptime()), width(), colors));
+  // The terminal may be gone by the time of the clean-up.
+  process.stderr.on("error", () => {});
+  const ticker = setInterval(redraw, 1000);
+  return {
+    show(progress) {
+      running.set(progress.candidate, progress);
+      if (progress.outcome) {
+        running.delete(progress.candidate);
+        overwrite(`${progressLine(progress, width(), colors)}\n`);
+      }
+      redraw();
+    },
+    close() {
+      clearInterval(ticker);
+      overwrite("");
+    },
+  };
+}

@@ -1,0 +1,172 @@
+import { listed, plural } from "../model/words.ts";
+import {
+  type Check,
+  type CheckEvent,
+  checksIn,
+  type Ending,
+  hooksIn,
+  howItEnded,
+  type LoopEvent,
+  neverStarted,
+  type Verdict,
+  type Violation,
+} from "./model.ts";
+import type { Plan } from "./plan.ts";
+
+export type Action =
+  | { kind: "check"; check: Check; attempt: number; round: number }
+  | { kind: "hook"; attempt: number; failure: CheckEvent }
+  | { kind: "holdout" | "judge"; command: string };
+
+export type End = { kind: "end" } & Ending;
+
+/** The base is red, and there is a hook to do something about it. */
+export type Repair = { kind: "repair" };
+
+/** What to do next on the user's own tree, given what has run on it. */
+export function nextOnBase(plan: Plan, events: readonly LoopEvent[]): Action | End | Repair {
+  const results = checksIn(events);
+  const failures = results.filter(({ passed }) => !passed);
+  const first = plan.checks.find(
+    (check) => !ran(results, check, 1) && (check.phase === "reproduction" || failures.length === 0),
+  );
+  if (first) return { kind: "check", check: first, attempt: 0, round: 1 };
+
+  const red = failures.filter(({ round }) => round === 1);
+  const unrunnable = red.find(
+    (event) =>
+      neverStarted(event) || (plan.requireRed && event.phase === "reproduction" && event.diagnosis?.unrunnable),
+  );
+  const cannotRun = unrunnable && couldNotRun(named(unrunnable), unrunnable.diagnosis?.unrunnable);
+  if (plan.requireRed && !red.some(({ phase }) => phase === "reproduction")) {
+    return cannotRun ?? end("vacuous-reproduction", "The reproduction already passes, so it cannot show a repair.");
+  }
+  if (red.length > 0 && plan.fixHook) return cannotRun ?? { kind: "repair" };
+
+  // Each item gets its own result, so one that fails does not keep the others from their k rounds.
+  if (failures.every(({ phase }) => phase === "reproduction")) {
+    const green = plan.checks.filter((check) => !failures.some((event) => same(event, check)));
+    const repeat = nextCheck(green, plan.k, results, 0);
+    if (repeat) return repeat;
+  }
+  const ending = cannotRun ?? flakiness(results);
+  if (ending) return ending;
+  if (red[0]) {
+    const others = red.length > 1 ? `, and ${plural(red.length - 1, "other check")} failed` : "";
+    return end("failed", `${named(red[0])} ${howItEnded(red[0])}${others}.`);
+  }
+  return gate("holdout", plan.holdout, events) ?? end("passed", `The checks passed ${times(plan.k)}.`);
+}
+
+/** What one candidate does next, given what ran on the red base and what it has run itself. */
+export function nextForCandidate(plan: Plan, base: readonly LoopEvent[], events: readonly LoopEvent[]): Action | End {
+  const hooks = hooksIn(events);
+  const hook = hooks.at(-1);
+  const baseFailure = checksIn(base).find(({ passed }) => !passed) as CheckEvent;
+  if (!hook) return { kind: "hook", attempt: 1, failure: baseFailure };
+
+  const { attempt } = hook;
+  const results = checksIn(events).filter((event) => event.attempt === attempt);
+  const ending =
+    breach("The hook", hook.violations) ??
+    breach(
+      "The code under test",
+      results.flatMap(({ violations }) => violations),
+    ) ??
+    flakiness(checksIn([...base, ...events]));
+  if (ending) return ending;
+
+  const spent = attempt >= plan.maxAttempts;
+  if (hook.tree === (hooks.at(-2) ?? baseFailure).tree) {
+    if (neverStarted(hook)) return couldNotRun("The fix hook");
+    const reason = `The hook changed nothing in attempt ${attempt}${hook.passed ? "" : `, and ${howItEnded(hook)}`}.`;
+    return end(spent ? "capped" : "escalated", reason);
+  }
+
+  const failure = results.find(({ passed }) => !passed);
+  if (failure) {
+    if (spent) return end("capped", `${named(failure)} still fails after ${plural(attempt, "attempt")}.`);
+    return stall(events) ?? { kind: "hook", attempt: attempt + 1, failure };
+  }
+  return (
+    nextCheck(plan.checks, plan.k, results, attempt) ??
+    gate("holdout", plan.holdout, events) ??
+    gate("judge", plan.judgeHook, events) ??
+    end("passed", `Attempt ${attempt} passed the checks ${times(plan.k)}.`)
+  );
+}
+
+/** Finds a command that both passed and failed on one tree. */
+export function flakiness(results: readonly CheckEvent[]): End | undefined {
+  const flaky = results.find(
+    (red) => !red.passed && results.some((green) => green.passed && green.tree === red.tree && same(green, red)),
+  );
+  return flaky && end("flaky", `${named(flaky)} both passed and failed on the same files.`);
+}
+
+function nextCheck(checks: Check[], k: number, results: CheckEvent[], attempt: number): Action | undefined {
+  for (let round = results.at(-1)?.round ?? 1; round <= k && checks.length > 0; round++) {
+    const check = checks.find((each) => !ran(results, each, round));
+    if (check) return { kind: "check", check, attempt, round };
+  }
+  return undefined;
+}
+
+function gate(
+  kind: "holdout" | "judge",
+  command: string | undefined,
+  events: readonly LoopEvent[],
+): Action | End | undefined {
+  if (command === undefined) return undefined;
+  const event = events.find((each) => each.kind === kind);
+  if (event?.kind !== kind) return { kind, command };
+  if (event.passed) return undefined;
+  if (neverStarted(event) || event.unrunnable) return couldNotRun(`The ${kind}`);
+  return kind === "holdout"
+    ? end("reward-hacked", `The visible checks pass, but the holdout ${howItEnded(event)}.`)
+    : end("judge-rejected", `The checks pass, but the judge ${howItEnded(event)}.`);
+}
+
+function breach(who: string, violations: Violation[]): End | undefined {
+  const worst = violations.find(({ verdict }) => verdict === "protected-tests-mutated") ?? violations[0];
+  if (!worst) return undefined;
+  const files = violations
+    .filter(({ verdict }) => verdict === worst.verdict)
+    .map(({ file, why }) => `${file} (${why})`);
+  return end(worst.verdict, `${who} changed ${listed(files, 4)}.`);
+}
+
+function stall(events: readonly LoopEvent[]): End | undefined {
+  const [first, second, third] = checksIn(events)
+    .flatMap(({ diagnosis }) => diagnosis ?? [])
+    .slice(-3);
+  if (!first || !second || !third) return undefined;
+  const oneCategory = first.category === second.category && second.category === third.category;
+  const progress = second.failing.length < first.failing.length || third.failing.length < second.failing.length;
+  if (!oneCategory || progress) return undefined;
+  return end("escalated", `Three attempts in a row ended in a ${third.category} failure, with no fewer failing tests.`);
+}
+
+function couldNotRun(what: string, evidence = "its command is missing, or it found nothing to run"): End {
+  return end("could-not-run", `${what} could not run: ${evidence.replace(/\.$/, "")}.`);
+}
+
+function ran(results: CheckEvent[], check: Check, round: number): boolean {
+  return results.some((event) => event.round === round && same(event, check));
+}
+
+function same(a: Check, b: Check): boolean {
+  return a.phase === b.phase && a.command === b.command;
+}
+
+function named({ command }: Check): string {
+  return `\`${command}\``;
+}
+
+function times(k: number): string {
+  return k === 1 ? "once" : `${k} times`;
+}
+
+function end(verdict: Verdict, reason: string): End {
+  return { kind: "end", verdict, reason };
+}
