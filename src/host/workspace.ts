@@ -1,0 +1,69 @@
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { MemlintError, messageOf } from "../model/errors.ts";
+import { findRepository } from "./git.ts";
+
+/** The folder that `init` works in: the given one, else the nearest layer of this repository, else the current one. */
+export function initRoot(given: string | undefined): string {
+  const start = resolve(given ?? ".");
+  if (!isFolder(start)) throw new MemlintError(`--root ${given} is not a folder.`);
+  const real = realpathSync(start);
+  if (given !== undefined) return real;
+  const top = findRepository(real)?.top;
+  for (let folder = real; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, "memory/continuity.md"))) return folder;
+    if (folder === top || folder === dirname(folder)) return real;
+  }
+}
+
+/** Whether something has this name, even a broken link. */
+export function isTaken(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path));
+  } catch {
+    return false;
+  }
+}
+
+/** The path itself, or else the nearest one above it that is taken. */
+function nearest(path: string): string {
+  return isTaken(path) ? path : nearest(dirname(path));
+}
+
+/** A file that stands where `file` needs a folder. */
+export function obstacleTo(file: string): string | undefined {
+  const path = nearest(dirname(file));
+  return isFolder(path) ? undefined : path;
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** Whether a write to `path`, which need not exist yet, stays in `base` once links are followed. */
+export function staysIn(base: string, path: string): boolean {
+  const taken = nearest(path);
+  return existsSync(taken) && join(realpathSync(taken), sep).startsWith(join(realpathSync(base), sep));
+}
+
+/** Keeps a byte order mark, so that text which is written back keeps it too. */
+export function readIfFile(file: string): string | undefined {
+  if (!existsSync(file) || !statSync(file).isFile()) return undefined;
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new MemlintError(`Cannot read ${file} as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+/** Fails if the file has appeared since it was found missing. */
+export function createFile(file: string, text: string, executable = false): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text, { flag: "wx", mode: executable ? 0o777 : 0o666 });
+}
+
+/** Atomic, and keeps the file's mode and any link to it. */
+export async function replaceFile(file: string, text: string): Promise<void> {
+  const { default: writeFileAtomic } = await import("write-file-atomic");
+  await writeFileAtomic(file, text);
+}

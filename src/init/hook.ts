@@ -1,0 +1,80 @@
+import { join, posix, relative } from "node:path";
+import type { Hooks } from "../model/init.ts";
+import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
+import { filled, kebab, shellWord } from "./template.ts";
+
+const binary = "node_modules/.bin/memlint";
+
+/** Installs the hook, joins the one that is there, or says which lines to add. It never replaces a hook. */
+export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean): Plan {
+  if (hooks.guarded) return joined([]);
+  const { top, folder, exists } = workspace;
+  const binaries = [...new Set([posix.join(folder, binary), binary])].map((path) =>
+    path === binary ? path : `./${path}`,
+  );
+  const local = binaries.find((path) => exists(join(top, path)));
+  const args = `lint --staged${folder && ` --root ${shellWord(folder)}`}`;
+  const script = filled(workspace.template("hook.sh"), {
+    continuity: shellWord(posix.join(folder, "memory/continuity.md")),
+    // A linked worktree often has no dependencies of its own. The hook's path leads to those of the main one.
+    binaries: ["", '"${0%/.git/*}"/'].flatMap((base) => binaries.map((path) => base + shellWord(path))).join(" "),
+    arguments: args,
+  });
+  return joined([
+    placed(workspace, hooks, script, `${shellWord(local ?? "memlint")} ${args}`),
+    local || isOnPath ? joined([]) : asking(`Install memlint: the hook runs ${binary}, or else memlint on the PATH.`),
+  ]);
+}
+
+function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: string, command: string): Plan {
+  const { top, folder, read } = workspace;
+  const name = relative(top, file);
+  const id = ["memlint", kebab(folder)].filter(Boolean).join("-");
+  const scalar = /^[\w ./-]+$/.test(command) ? command : JSON.stringify(command);
+  const create = (path: string): Plan =>
+    writing({ action: "create", file: path, text: `#!/bin/sh\n${script}`, executable: true });
+  switch (owner) {
+    case "nobody":
+      return create(file);
+    case "fragments":
+      return create(join(file, `60-${id}`));
+    case "memlint":
+    case "husky": {
+      const text = read(file);
+      const inactive =
+        owner === "husky"
+          ? "husky is not active in this clone. Install the project's dependencies."
+          : `Make ${name} executable, or git will ignore it.`;
+      return joined([
+        text === undefined ? create(file) : extended(file, text, script),
+        isActive ? joined([]) : asking(inactive),
+      ]);
+    }
+    case "lefthook":
+      return asking(
+        `Add this to ${name} and run \`lefthook install\`:`,
+        ...["pre-commit:", "  commands:", `    ${id}:`, `      run: ${scalar}`],
+      );
+    case "pre-commit":
+      return asking(
+        `Add this under \`repos:\` in ${name} and run \`pre-commit install\`:`,
+        ...["- repo: local", "  hooks:", `    - id: ${id}`, `      name: ${id}`, `      entry: ${scalar}`],
+        ...["      language: system", "      pass_filenames: false", "      always_run: true"],
+      );
+    case "shared":
+      return asking(
+        `The hooks of this repository lie outside it, where others may use them. To guard it, add this line to ${file}:`,
+        `[ ! -f ${shellWord(posix.join(folder, "memory/continuity.md"))} ] || ${command} || exit`,
+      );
+    case "other":
+      return asking(`${name} is another hook, and was left alone. Add this line near its top:`, `${command} || exit`);
+  }
+}
+
+/** Ours goes first. Last, an `exit` or `cd` could skip it, and its success could hide a failure before it. */
+function extended(file: string, text: string, script: string): Plan {
+  if (text.includes(script)) return joined([]);
+  const [opening = ""] = /^(?:#!.*\n)?(?:\s*\. .*husky\.sh.*\n)?/.exec(text.replaceAll("\r", " ")) ?? [];
+  const rest = text.slice(opening.length);
+  return writing({ action: "extend", file, text: `${text.slice(0, opening.length)}${script}\n${rest}` });
+}

@@ -1,0 +1,42 @@
+import type { Step } from "../model/init.ts";
+
+/** A file to make, or the new text of one that gains some lines. `file` is an absolute path. */
+export interface Write {
+  action: "create" | "extend";
+  file: string;
+  text: string;
+  executable?: boolean;
+}
+
+export interface Plan {
+  writes: Write[];
+  steps: Step[];
+}
+
+/** The files as they are, by absolute path. */
+export interface Workspace {
+  /** The folder that holds, or will hold, `memory/`. */
+  root: string;
+  /** The git root, or else `root`. */
+  top: string;
+  /** The way from `top` to `root`, without a final slash. Empty when they are the same. */
+  folder: string;
+  /** Also true of a broken link, whose name is taken. */
+  exists(file: string): boolean;
+  read(file: string): string | undefined;
+  /** Whether a write to `file` stays in `base`, once links are followed. */
+  staysIn(base: string, file: string): boolean;
+  template(name: string): string;
+}
+
+export function joined(plans: Plan[]): Plan {
+  return { writes: plans.flatMap(({ writes }) => writes), steps: plans.flatMap(({ steps }) => steps) };
+}
+
+export function writing(write: Write): Plan {
+  return { writes: [write], steps: [] };
+}
+
+export function asking(message: string, ...lines: string[]): Plan {
+  return { writes: [], steps: [{ message, lines }] };
+}
