@@ -8,6 +8,7 @@ const keySuffix = /(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|ba
 /** What stands between a key and its value. */
 const joints = [
   /: ?(?:string|str) = /,
+  /\*{0,2}:\*{0,2}(?: [|>]-?)?\n\s{0,40}(?:```\w{0,12}\n *)?(?=[\w+/.-]{20,4096}=?=?(?:\n|$))/,
   /\\?["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])(?:\*\*(?= ))?[ \t]{0,40}/,
   /[`*]{0,2} {1,40}\| {1,40}/,
   /\\?["']?(?:,?\s{1,80}|,)\\?["']?value\\?["']? ?[:=] ?/,
@@ -56,6 +57,21 @@ export function assignedSecrets(text: string, isConfiguration: boolean): Span[] 
     }
   }
   return spans;
+}
+
+const valueThenKey =
+  /value(?<=[\s"'{]value)\\?["']? ?[:=] ?\\?["']?([^\s"'\\,]{6,512})\\?["']?,?\s{0,80}\\?["']?(?:key|name)\\?["']? ?[:=] ?\\?["']?([\w.-]{3,80})/g;
+
+/** `{ "value": …, "key": … }`, which some exports write in that order. */
+export function reversedPairs(text: string): Span[] {
+  return matches(valueThenKey, text).flatMap(({ 0: whole, 1: value = "", 2: key = "", index }) => {
+    const shift = index + whole.indexOf(value, "value".length) - `${key}="`.length;
+    return assignedSecrets(`${key}="${value}"`, true).map(({ start, end, kind }) => ({
+      start: start + shift,
+      end: end + shift,
+      kind,
+    }));
+  });
 }
 
 const kinds: Record<Family, string> = {
@@ -118,7 +134,7 @@ function trimmed(value: string): string {
 }
 
 function settingOf(joint: string, { text, quoted }: Value, isConfiguration: boolean): Setting {
-  if (/\||is|was|, ?$|^ $/i.test(joint)) return "prose";
+  if (/[|\n](?!.*value)|is|was|, ?$|^ $/i.test(joint)) return "prose";
   if (quoted || joint === ">") return "literal";
   // Unquoted, `password=newValue` passes a variable.
   const isVariable = /^[a-z]+(?:[A-Z_][a-z]+)+$/.test(text);

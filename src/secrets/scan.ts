@@ -1,5 +1,5 @@
 import type { Sensitive } from "../model/sensitive.ts";
-import { assignedSecrets } from "./assignments.ts";
+import { assignedSecrets, reversedPairs } from "./assignments.ts";
 import { logins } from "./logins.ts";
 import { personalData } from "./personal.ts";
 import { privateKeys } from "./private-keys.ts";
@@ -27,16 +27,19 @@ const waiver = "lint:allow-secret-material";
 /** `text` has no byte order mark, and only `\n` ends its lines. */
 export async function findSensitive(text: string, { credentialsOnly, path = "" }: ScanOptions = {}): Promise<Scan> {
   const isConfiguration = /\.(?:ya?ml|ini|properties|cfg|conf)$|(?:^|\/)\.env[^/]*$/.test(path);
+  // Text pasted from a web page or a chat has no-break spaces.
+  const plain = text.replaceAll("\u00a0", " ");
   // The most specific kind comes first, and names a value that several of them find.
   const credentials = [
-    ...privateKeys(text),
-    ...(await tokens(text)),
-    ...logins(text),
-    ...assignedSecrets(text, isConfiguration),
+    ...privateKeys(plain),
+    ...(await tokens(plain)),
+    ...logins(plain),
+    ...assignedSecrets(plain, isConfiguration),
+    ...reversedPairs(plain),
   ];
   const values = merged([
     ...credentials.map((span): Value => ({ ...span, rule: "secret-material" })),
-    ...(credentialsOnly ? [] : personalData(text)).map((span): Value => ({ ...span, rule: "personal-data" })),
+    ...(credentialsOnly ? [] : personalData(plain)).map((span): Value => ({ ...span, rule: "personal-data" })),
   ]);
   return { masked: masked(text, values), found: located(text, values) };
 }
