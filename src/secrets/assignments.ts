@@ -2,26 +2,23 @@ import { isPassword, isToken, type Setting } from "./literal.ts";
 import { matchAt, matches, type Span, spanOf } from "./span.ts";
 
 /** How a password-like key ends. `token_url` and `max_tokens` end in something else. */
-const keyEnd = /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)/;
-const keySuffix = /(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|\d{1,2})){0,2}/;
+const keyEnd =
+  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|\d{1,2})){0,2}(?=[:=>\n\t]|[\\"'`*\] ]{1,40}(?:[:=|,\n]|value|is\b|was\b)| (?<=--[\w-]{3,40} ))/gi;
 
 /** What stands between a key and its value. */
 const joints = [
-  /: ?(?:string|str) = /,
+  /: ?(?:[Ss]tring|str) = /,
   /\*{0,2}:\*{0,2}(?: [|>]-?)?\n\s{0,40}(?:```\w{0,12}\n *)?(?=[\w+/.-]{20,4096}=?=?(?:\n|$))/,
   /\\?["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])(?:\*\*(?= ))?[ \t]{0,40}/,
   /[`*]{0,2} {1,40}\| {1,40}/,
-  /\\?["']?(?:,?\s{1,80}|,)\\?["']?value\\?["']? ?[:=] ?/,
-  /["'], ?(?=["'](?:bearer|basic|token) )/,
+  /\\?["']?(?:,?\s{1,80}|,)\\?["']?[Vv]alue\\?["']? ?[:=] ?/,
+  /["'], ?(?=["'](?:[Bb]earer|Basic|[Tt]oken) )/,
   /[`*]{0,2} (?:is|was):? /,
   />(?=[^\s<]{1,256}<\/)/,
   / (?<=\s--[\w-]{3,40} )/,
 ];
 
-const keyAndJoint = new RegExp(
-  `${keyEnd.source}${keySuffix.source}(${joints.map(({ source }) => source).join("|")})`,
-  "gi",
-);
+const anyJoint = new RegExp(joints.map(({ source }) => source).join("|"), "y");
 
 const keyStart = /(?<=([\w.-]{0,60}(?: [\w.-]{0,20})?))/y;
 const secretKey =
@@ -41,12 +38,13 @@ type Family = "password" | "secret" | "token" | "authorization";
 export function assignedSecrets(text: string, isConfiguration: boolean): Span[] {
   const spans: Span[] = [];
   let readTo = 0;
-  for (const { 0: whole, 1: word = "", 2: joint = "", index } of matches(keyAndJoint, text)) {
+  for (const { 0: whole, 1: word = "", index } of matches(keyEnd, text)) {
     if (index < readTo) continue;
     const before = matchAt(keyStart, text, index)?.[1] ?? "";
     const family = familyOf(before, word);
-    if (!family) continue;
-    const value = valueAt(text, index + whole.length, joint);
+    const joint = family && matchAt(anyJoint, text, index + whole.length)?.[0];
+    if (!family || !joint) continue;
+    const value = valueAt(text, index + whole.length + joint.length, joint);
     if (!value) continue;
     if (isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
       spans.push(spanOf(value.start, value.text, kinds[value.afterScheme ? "authorization" : family]));
