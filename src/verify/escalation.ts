@@ -17,6 +17,8 @@ export const nextSteps: Record<Exclude<Verdict, "passed">, string> = {
   capped: "Read the last failure. If the attempts were getting closer, raise --max-attempts.",
 };
 
+const markup = /[\\`*_[\]<>|&~]/g;
+
 export function rejectedPatch(candidate: number): string {
   return `logs/candidate-${candidate}/rejected.patch`;
 }
@@ -24,11 +26,11 @@ export function rejectedPatch(candidate: number): string {
 /** `escalation.md`, for a run that did not pass. The holdout stays sealed, since this page may be handed to an agent. */
 export function escalationPage(run: Run): string {
   const { verdict, reason, base, candidates } = run;
-  const lines = [`# Verification ended as ${verdict}`, "", escaped(reason), "", "## What was tried", ""];
+  const lines = [`# Verification ended as ${verdict}`, "", sentence(reason), "", "## What was tried", ""];
   lines.push(`The fix hook was called ${plural(attemptsOf(run), "time")}. Paths are relative to this folder.`, "");
   if (base.length > 0) lines.push("### Your tree", "", ...table(base), "");
   for (const { candidate, verdict, reason, files, events } of candidates) {
-    lines.push(`### Candidate ${candidate}: ${verdict}`, "", escaped(reason), "");
+    lines.push(`### Candidate ${candidate}: ${verdict}`, "", sentence(reason), "");
     if (files.length > 0) {
       lines.push(
         `It changed ${escaped(listed(files))}. The patch, unverified, is \`${rejectedPatch(candidate)}\`.`,
@@ -67,6 +69,16 @@ function table(events: LoopEvent[]): string[] {
   return ["| Attempt | Step | Result | Log |", "| --- | --- | --- | --- |", ...rows];
 }
 
+/** A reason quotes commands as code, in which Markdown reads nothing. */
+function sentence(reason: string): string {
+  const parts = flat(reason).split(/((?<!`)`[^`]+`(?!`))/);
+  return parts.map((part, index) => (index % 2 === 1 ? part : part.replace(markup, "\\$&"))).join("");
+}
+
 function escaped(text: string): string {
-  return oneLine(text.replace(/\p{Cc}/gu, " ")).replace(/[\\`*_[\]<>|&~]/g, "\\$&");
+  return flat(text).replace(markup, "\\$&");
+}
+
+function flat(text: string): string {
+  return oneLine(text.replace(/\p{Cc}/gu, " "));
 }

@@ -59,7 +59,10 @@ function resolver({ files, prefix, tops }: Sources): (before: string) => string 
     return below.length === 1 ? below[0] : undefined;
   };
 
+  // Most numbers follow no path at all, and a glance at the last letters shows that.
+  const endings = new Set([...byName.keys()].map(endingOf));
   return (before) => {
+    if (!endings.has(endingOf(before))) return undefined;
     const text = before.slice(-300);
 
     for (const { index } of text.matchAll(/(?<=^|[\s("'[=])\S/g)) {
@@ -68,6 +71,10 @@ function resolver({ files, prefix, tops }: Sources): (before: string) => string 
     }
     return undefined;
   };
+}
+
+function endingOf(text: string): string {
+  return /[A-Za-z]*$/.exec(text.slice(-4))?.[0] || text.slice(-1);
 }
 
 function decoded(path: string): string {

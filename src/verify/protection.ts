@@ -21,7 +21,7 @@ const testFile = /(?:^|\/)(?:(?:tests?|__tests__|spec)\/|(?:[^/]*(?:\.test|\.spe
 const runnerConfiguration = new RegExp(
   `(?:^|/)(?:${[
     /(?:vitest|vite|jest|playwright|ava)\.(?:config|workspace|projects|setup)\.[^/]+|\.mocharc\.[^/]+|\.npmrc/,
-    /conftest\.py|\.?pytest\.(?:ini|toml)|tox\.ini|sitecustomize\.py|\.cargo\/config(?:\.toml)?|\.rspec/,
+    /conftest\.py|\.?pytest\.(?:ini|toml|py)|tox\.ini|sitecustomize\.py|\.cargo\/config(?:\.toml)?|\.rspec/,
   ]
     .map(({ source }) => source)
     .join("|")})$`,

@@ -80,6 +80,18 @@ describe("the patch", () => {
     for (const run of others) expect(run.read("candidate.patch")).toBe(plain.read("candidate.patch"));
   });
 
+  test("holds nothing that the checks left, even in a read-only folder", async () => {
+    const run = await repair(
+      broken(),
+      fix,
+      "--tests",
+      `mkdir out && touch out/report && chmod a-w out && ${check}`,
+      "--k",
+      "1",
+    );
+    expect(patched(run)).toEqual(["src/value.txt"]);
+  });
+
   test("applies whatever the user's line ends and diff settings", async () => {
     const repo = broken({ ".gitattributes": "*.txt text eol=crlf\n", "src/value.txt": "one\r\nbad\r\n" });
     for (const setting of ["diff.noprefix", "color.ui"]) repo.git("config", setting, "true");

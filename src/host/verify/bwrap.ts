@@ -69,7 +69,7 @@ export function bubblewrap({ secret, mount, dependencies }: SandboxOptions): San
         path,
       ]),
       ...["--bind", checkout.folder, checkout.folder],
-      ...checkout.mounts.flatMap(({ from, to }) => (from ? ["--ro-bind", from, to] : ["--tmpfs", to])),
+      ...checkout.mounts().flatMap(({ from, to }) => (from ? ["--ro-bind", from, to] : ["--tmpfs", to])),
       ...closed.flatMap((folder) => ["--remount-ro", folder]),
       ...["--chdir", checkout.root],
     ];

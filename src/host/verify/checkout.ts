@@ -3,7 +3,8 @@ import { basename, dirname, join } from "node:path";
 import { type Change, isManifest } from "../../verify/protection.ts";
 import { type Mount, type Sharing, share } from "./dependencies.ts";
 import { fingerprint } from "./fingerprint.ts";
-import { removeFolder } from "./program.ts";
+import { hasRealParent, isLink } from "./paths.ts";
+import { despiteReadOnly, removeFolder } from "./program.ts";
 import { type Base, copyIndex } from "./snapshot.ts";
 import { excluding, gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
 
@@ -14,7 +15,6 @@ export class Checkout {
   readonly root: string;
   /** What the files should be: the base, and then what the hook last left. */
   tree: string;
-  mounts: Mount[] = [];
 
   readonly #base: Base;
   readonly #stage: Stage;
@@ -22,6 +22,7 @@ export class Checkout {
   /** Dependencies and what the set-up made. They outlive a clean-up, and are never part of a patch. */
   #prepared: string[] = [];
   #seal: string | undefined;
+  readonly #mounts = new Map<string, Mount[]>();
 
   /** Without a `pack`, the checkout's repository borrows the user's objects. */
   constructor(base: Base, home: string, pack: string[]) {
@@ -47,16 +48,20 @@ export class Checkout {
 
   /** Removes every file that is neither in the tree nor prepared, and whatever was done to the repository. */
   async clean(): Promise<void> {
-    await gitOn(this.#stage, ["clean", "-ffdxq", ...excluding(this.#prepared)]);
-    mkdirSync(this.root, { recursive: true });
+    await despiteReadOnly(this.folder, () => gitOn(this.#stage, ["clean", "-ffdxq", ...excluding(this.#prepared)]));
     this.#writeRepository();
   }
 
   async shareDependencies(sharing: Sharing, folders: string[]): Promise<void> {
-    const mounts: Mount[] = [];
-    for (const folder of folders) mounts.push(...(await share(sharing, folder, this.#base.top, this.folder)));
-    this.mounts = mounts;
+    for (const folder of folders) {
+      this.#mounts.set(join(this.folder, folder), await share(sharing, folder, this.#base.top, this.folder));
+    }
     this.#prepared = sharing === "mount" ? [] : folders;
+  }
+
+  /** bubblewrap makes its mount points before it locks itself in, and would follow a link to do so. */
+  mounts(): Mount[] {
+    return [...this.#mounts].flatMap(([folder, mounts]) => (hasRealParent(folder) && !isLink(folder) ? mounts : []));
   }
 
   /** Keeps the files that the set-up added. Its edits to the tree are undone, or the patch would not be what passed. */

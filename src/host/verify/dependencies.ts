@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { real, within } from "./paths.ts";
+import { hasRealParent, isLink, real, within } from "./paths.ts";
 import { runProgram } from "./program.ts";
 import type { Base } from "./snapshot.ts";
 
@@ -45,8 +45,7 @@ interface Move {
 export async function share(sharing: Sharing, folder: string, top: string, checkout: string): Promise<Mount[]> {
   const move = { top, checkout, source: realpathSync(join(top, folder)), target: join(checkout, folder) };
   const { source, target } = move;
-  // The hook may have removed the parent, or put a link in its place that leads out of the checkout.
-  if (real(dirname(target)) !== dirname(target) || existsSync(target)) return [];
+  if (!hasRealParent(target) || isLink(target) || existsSync(target)) return [];
   const node = basename(folder) === "node_modules";
 
   if (sharing === "copy") {

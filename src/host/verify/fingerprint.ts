@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import { caches } from "./dependencies.ts";
-import { real } from "./paths.ts";
+import { hasRealParent } from "./paths.ts";
 
 /**
  * Changes whenever anything under the paths does, since no program can set a file's change time.
@@ -21,7 +21,6 @@ export function fingerprint(paths: string[]): string {
       else visit(join(path, name));
     }
   };
-  // Never through a link, which could lead out of the checkout.
-  for (const path of paths) if (real(dirname(path)) === dirname(path)) visit(path);
+  paths.filter(hasRealParent).forEach(visit);
   return lines.join("\n");
 }

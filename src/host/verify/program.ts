@@ -24,7 +24,14 @@ export function runProgram(program: string, args: string[], { cwd, env, input }:
   });
 }
 
-export async function removeFolder(folder: string): Promise<void> {
-  // Tests and package managers leave read-only folders behind.
-  await runProgram("sh", ["-c", 'rm -rf "$1" 2>/dev/null || { chmod -R u+rwx "$1"; rm -rf "$1"; }', "sh", folder]);
+/** Tests and package managers leave read-only folders behind, which stop whatever removes files. */
+export async function despiteReadOnly(folder: string, remove: () => Promise<unknown>): Promise<void> {
+  await remove().catch(async () => {
+    await runProgram("chmod", ["-R", "u+rwX", folder]);
+    await remove();
+  });
+}
+
+export function removeFolder(folder: string): Promise<void> {
+  return despiteReadOnly(folder, () => runProgram("rm", ["-rf", folder]));
 }

@@ -1,6 +1,7 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
+import { MemlintError } from "../../model/errors.ts";
 import type { Phase } from "../../verify/model.ts";
 import type { Plan } from "../../verify/plan.ts";
 import type { Repository } from "../git.ts";
@@ -39,6 +40,9 @@ export async function withWorkspace<Result>(
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memlint-verify-")));
   try {
     const base = await snapshot(repository, scratch, [runDir, scratch]);
+    if (!base.folders.has(base.prefix.slice(0, -1))) {
+      throw new MemlintError(`Git sees no file in ${base.prefix}, so there is nothing to verify there.`);
+    }
     const dependencies = dependenciesOf(base);
     const pack = plan.via ? await packBase(base, scratch) : [];
     const sandbox = sandboxFor(plan, base, dependencies, runDir);
