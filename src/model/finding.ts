@@ -26,7 +26,12 @@ export type Fix =
 export interface Diagnosis extends Finding {
   /** The rule, the id (else the file) and the other id or key involved: never a line, count, age or secret. */
   identity: string;
+  quote?: string;
   fix?: Fix;
+}
+
+export function publicFinding({ identity: _identity, quote: _quote, fix: _fix, ...finding }: Diagnosis): Finding {
+  return finding;
 }
 
 export interface Summary {

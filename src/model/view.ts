@@ -1,5 +1,7 @@
 /** The graph and the review as plain data, which is what JSON output and every reporter get. */
 
+import type { Severity } from "./finding.ts";
+
 export type Altitude = "vision" | "blueprint" | "design" | "implementation";
 
 export type State = "open" | "closed" | "live" | "superseded" | "archived";
@@ -54,6 +56,23 @@ export interface GraphView {
   coverage: Coverage;
 }
 
+export interface TraceNode extends GraphNode {
+  /** How the lower of it and `parent` relates to the higher. */
+  type: "serves" | "uses" | "implements" | "formalized-by" | "superseded-by" | "named-by";
+  /** The node one step nearer to the one that was asked about. */
+  parent: string;
+  depth: number;
+  broken?: true;
+}
+
+/** `up` and `down` are trees, listed depth first. */
+export interface TraceResult {
+  version: 1;
+  node: GraphNode;
+  up: TraceNode[];
+  down: TraceNode[];
+}
+
 export interface GapProgress extends GraphNode {
   /** Ids of the Design items, open threads and closed threads that serve it. */
   designs: string[];
@@ -102,4 +121,16 @@ export interface PageData {
   texts: Record<string, string>;
   /** Present on the review's page, absent on the graph's. */
   review?: ReviewResult;
+}
+
+export interface RulePage {
+  name: string;
+  family: string;
+  severity: Severity;
+  fixable: boolean;
+  /** It runs only with `--staged` or `--range`. */
+  compares: boolean;
+  /** The page's first paragraph. */
+  summary: string;
+  page: string;
 }

@@ -1,0 +1,92 @@
+import type { Fact } from "./fact.ts";
+import { CONTINUITY, type Role } from "./layout.ts";
+import { type Log, sortLogs } from "./log.ts";
+import { DEFAULT_POLICY, type Policy } from "./policy.ts";
+import type { Point, Position } from "./position.ts";
+import type { Sensitive } from "./sensitive.ts";
+
+/** A fault that shows while reading one file. The rule of that name reports it. */
+export interface Problem extends Point {
+  rule: "unreadable-file" | "conflict-marker" | "malformed-footer" | "malformed-policy" | "version-manifest";
+  message: string;
+  id?: string;
+  /** Tells it from the file's other problems. */
+  key?: string;
+}
+
+export interface Suppression extends Point {
+  rules: string[];
+  /** The first and last line that it covers. Absent when it covers the file. */
+  lines?: [number, number];
+}
+
+export interface Reference extends Point {
+  kind: "wiki" | "path";
+  target: string;
+}
+
+export interface StateEntry extends Point {
+  key: string;
+  value: string;
+  endLine: number;
+}
+
+export interface IndexLine extends Position {
+  id: string;
+  reason: string;
+  reactivated?: true;
+}
+
+/** All that one file yields. It is plain data, so that it can be cached. */
+export interface LayerFile {
+  path: string;
+  role: Role;
+  facts?: Fact[];
+  log?: Log;
+  lineCount?: number;
+  state?: StateEntry[];
+  policy?: Partial<Policy>;
+  index?: IndexLine[];
+  references?: Reference[];
+  suppressions?: Suppression[];
+  problems?: Problem[];
+  sensitive?: Sensitive[];
+}
+
+export interface Layer {
+  files: LayerFile[];
+  facts: Fact[];
+  /** Oldest first. */
+  logs: Log[];
+  policy: Policy;
+  state: StateEntry[];
+  index: IndexLine[];
+  continuityLines: number;
+}
+
+export function assemble(files: LayerFile[]): Layer {
+  const logs: Log[] = [];
+  const others: LayerFile[] = [];
+  for (const file of files) {
+    if (file.log) logs.push(file.log);
+    else others.push(file);
+  }
+  const continuity = others.find(({ path }) => path === CONTINUITY);
+  return {
+    files,
+    facts: others.flatMap(({ facts }) => facts ?? []),
+    logs: sortLogs(logs),
+    policy: { ...DEFAULT_POLICY, ...others.find(({ role }) => role === "policy")?.policy },
+    state: continuity?.state ?? [],
+    index: others.find(({ role }) => role === "index")?.index ?? [],
+    continuityLines: continuity?.lineCount ?? 0,
+  };
+}
+
+export function stateEntry({ state }: Layer, key: string): StateEntry | undefined {
+  return state.find((entry) => entry.key === key);
+}
+
+export function hasProblem(file: LayerFile, rule: Problem["rule"]): boolean {
+  return file.problems?.some((problem) => problem.rule === rule) ?? false;
+}

@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+import type { Fact } from "./fact.ts";
+import { oneLine } from "./words.ts";
+
+/** Splits a relative link in `file` into the path that it leads to and its `?query#anchor`. Other links give nothing. */
+export function resolveLink(file: string, url: string): { path: string; rest: string } | undefined {
+  if (url === "" || /^(?:[a-z][a-z0-9+.-]*:|[/\\~])/i.test(url)) return undefined;
+  const [, path = "", rest = ""] = /^([^?#]*)(.*)$/s.exec(url) ?? [];
+  return { path: path === "" ? file : posix.join(posix.dirname(file), path), rest };
+}
+
+/** The file or folder that a relative link needs, without percent escapes or a trailing `:line`. */
+export function linkedPath(file: string, url: string): string | undefined {
+  const path = resolveLink(file, url)?.path.replace(/\\(?=[!-/:-@[-`{-~])|(?::\d+){1,2}$/g, "");
+  return path
+    ?.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString())
+    .replaceAll("\0", "");
+}
+
+/** The link that leads from `to` where `url` leads from `from`. */
+export function rebaseLink(url: string, from: string, to: string): string {
+  const target = resolveLink(from, url);
+  if (!target || from === to) return url;
+  if (target.path === to && target.rest.startsWith("#")) return target.rest;
+  // Rooted deep enough that a link which leaves the repository keeps its depth.
+  const base = "/_".repeat(target.path.split("/").length);
+  const path = posix.relative(`${base}/${posix.dirname(to)}`, `${base}/${target.path}`) || ".";
+  return path + (target.path.endsWith("/") ? "/" : "") + target.rest;
+}
+
+/** Whether two copies say the same, apart from wrapping and the way their links are spelled. */
+export function sameText(a: Fact, b: Fact): boolean {
+  if (a.text === b.text) return true;
+  const partsOf = ({ text }: Fact): string[] => oneLine(text).split(/(?<=\][(:] ?<?)([^\s)>]+)/);
+  const [ours, theirs] = [partsOf(a), partsOf(b)];
+  const leadsTo = (file: string, url: string): string => JSON.stringify(resolveLink(file, url) ?? url);
+  return (
+    ours.length === theirs.length &&
+    ours.every(
+      (part, at) =>
+        part === theirs[at] || (at % 2 === 1 && leadsTo(a.file, part) === leadsTo(b.file, theirs[at] ?? "")),
+    )
+  );
+}

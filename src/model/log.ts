@@ -1,0 +1,70 @@
+import type { Mention } from "./fact.ts";
+import { compare } from "./words.ts";
+
+/** A word in list position under Memory References. */
+export interface Declaration extends Mention {
+  /** In lower case. Empty where the entry has none, or where this word may itself be the label. */
+  label: string;
+  /** A colon follows it at the start of an entry. */
+  leads?: true;
+  /** The hash in `(cmd 3fa9c1d2)`. */
+  command?: string;
+}
+
+export interface Log {
+  /** The file's name without its extension. */
+  name: string;
+  file: string;
+  summary: string;
+  /** Words of several parts under Memory References, other than those that it declares. */
+  mentions: string[];
+  declarations: Declaration[];
+  supersessions?: (Mention & { by?: string })[];
+  /** It is a review's own log. */
+  review?: true;
+}
+
+/** A place in the ledger: a log's name, else a date, else its beginning. */
+export interface Stamp {
+  through?: string;
+  date?: string;
+}
+
+export function dateOf(name: string): string | undefined {
+  return /^\d{4}-\d\d-\d\d/.test(name) ? name.slice(0, 10) : undefined;
+}
+
+/** By name, and a name that does not start with a date comes first. */
+export function sortKey(name: string): string {
+  return dateOf(name) ? name : ` ${name}`;
+}
+
+export function sortLogs(logs: Log[]): Log[] {
+  return logs
+    .map((log) => ({ log, key: sortKey(log.name) }))
+    .sort((a, b) => compare(a.key, b.key))
+    .map(({ log }) => log);
+}
+
+export function logName(time: Date): string {
+  return time.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
+}
+
+export function timeOf(name: string): Date | undefined {
+  const [, date, hours = "00", minutes = "00", seconds = "00"] =
+    /^(\d{4}-\d\d-\d\d)(?:-(\d\d)(\d\d)(\d\d))?/.exec(name) ?? [];
+  const time = new Date(`${date}T${hours}:${minutes}:${seconds}Z`);
+  return Number.isNaN(time.getTime()) ? undefined : time;
+}
+
+/** Reads `2026-08-22 | through 2026-08-22-174047`, and the looser forms that people write. */
+export function readStamp(text: string): Stamp {
+  const through = /\d{4}-\d\d-\d\d-\d{4,6}(?:[-_][A-Za-z0-9]+)*/.exec(text)?.[0];
+  if (through) return { through };
+  const date = /through\W+(\d{4}-\d\d-\d\d)/i.exec(text)?.[1] ?? /\d{4}-\d\d-\d\d/.exec(text)?.[0];
+  return date ? { date } : {};
+}
+
+export function stampText(name: string): string {
+  return `${dateOf(name)} | through ${name}`;
+}

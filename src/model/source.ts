@@ -1,0 +1,82 @@
+import { MAX_FILE_BYTES } from "./layout.ts";
+import type { Position } from "./position.ts";
+
+/** A file's bytes, or why they cannot be had and what to do about it. */
+export type Content = Uint8Array | { fault: string };
+
+export const FAULTS = {
+  encoding: "it is not UTF-8. Save it as UTF-8.",
+  large: `it is larger than ${MAX_FILE_BYTES / 1024 / 1024} MB. Split it.`,
+  irregular: "it is not a regular file. Replace it with one.",
+  outside: "it is a symbolic link that leaves the repository. Replace it with the file itself.",
+  dangling: "it is missing, or a symbolic link that leads nowhere. Restore the file.",
+};
+
+export interface Search {
+  pattern: string;
+  /** A POSIX extended expression, rather than a literal string. */
+  regex: boolean;
+  /** Folders or files that hold every match that matters. */
+  within: string[];
+  /** Also look at files that git does not track yet, where the source has such. */
+  untracked?: boolean;
+}
+
+export interface Match extends Position {
+  text: string;
+}
+
+/** One state of the project: the disk, git's index, a revision, or one of them with edits held in memory. */
+export interface FileSource {
+  /** The layer's files and memlint's settings, each with a key that changes with its content, if it has a safe one. */
+  files: Map<string, string | undefined>;
+  read(paths: string[]): Iterable<[string, Content]>;
+  /** Those of the paths that lie inside the repository and name no file or folder. */
+  missing(paths: string[]): string[];
+  search(search: Search): Match[] | { fault: string };
+}
+
+export function readOne(source: FileSource, path: string): Content {
+  const [entry] = source.read([path]);
+  return entry?.[1] ?? { fault: FAULTS.dangling };
+}
+
+/** `base` with some files replaced. A null text removes the file. */
+export function overlay(base: FileSource, edits: ReadonlyMap<string, string | null>): FileSource {
+  const files = new Map(base.files);
+  for (const [path, text] of edits) {
+    if (text === null) files.delete(path);
+    else files.set(path, undefined);
+  }
+  return {
+    files,
+    *read(paths) {
+      yield* base.read(paths.filter((path) => !edits.has(path)));
+      for (const path of paths) if (edits.has(path)) yield [path, new TextEncoder().encode(edits.get(path) ?? "")];
+    },
+    missing: (paths) => [
+      ...base.missing(paths.filter((path) => !edits.has(path))),
+      ...paths.filter((path) => edits.get(path) === null),
+    ],
+    search: base.search,
+  };
+}
+
+const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** The text of a file as it is stored, with any byte order mark. Nothing if it is not UTF-8. */
+export function decode(bytes: Uint8Array): string | undefined {
+  try {
+    const text = UTF8.decode(bytes);
+    // UTF-16 without a byte order mark is valid UTF-8, with a NUL after each ASCII letter.
+    return text.slice(0, 8).includes("\0") ? undefined : text;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text that positions refer to: no byte order mark, and LF line ends. */
+export function normalized(stored: string): string {
+  const text = stored.startsWith("\uFEFF") ? stored.slice(1) : stored;
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}

@@ -1,0 +1,137 @@
+import { partition } from "../model/lists.ts";
+import { oneLine } from "../model/words.ts";
+import { FOOTER_START, footerEnd } from "./footer.ts";
+import { LIMITS, PastLimit } from "./limits.ts";
+import { type Memo, outline } from "./outline.ts";
+import { type Block, parseSpans, type Span } from "./remark.ts";
+import { indexText, type Text } from "./text.ts";
+
+/** A block with no blocks inside it. */
+export interface Leaf {
+  block: Block;
+  /** The items and quotes around it, outermost first. */
+  parents: Block[];
+  start: number;
+  end: number;
+}
+
+export interface Document extends Text {
+  blocks: Block[];
+  leaves: Leaf[];
+  leafAt(offset: number): Leaf | undefined;
+  /** A leaf's inline markup, by offsets into the document. */
+  spans(leaf: Leaf): Span[];
+  /** Whether the offset lies in code, or in struck text, where nothing counts. */
+  isInside(offset: number, ...types: ("code" | "struck")[]): boolean;
+}
+
+const FRONT_MATTER =
+  /^---[ \t]*\n(?=[\w"'-]+[ \t]*:|---|#[^\n]*\n[\w-]+:)(?:[^\n]*\n){0,500}?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+
+/** `source` starts on line `first` of its file, at a top-level block. */
+export function readDocument(source: string, memo: Memo, first = 1): Document {
+  const text = indexText(source, first);
+  const lines = closeFooters(text);
+  const frontMatter = first === 1 ? FRONT_MATTER.exec(source)?.[0] : undefined;
+  if (frontMatter) lines.fill("", 0, frontMatter.trimEnd().split("\n").length);
+  return documentOf(text, outline(lines, first, memo), memo);
+}
+
+/** To Markdown an unclosed comment swallows all that follows, but an unclosed footer must not hide later facts. */
+function closeFooters(text: Text): string[] {
+  const lines = [...text.lines];
+  for (const { index } of text.source.matchAll(FOOTER_START)) {
+    const { end, closed } = footerEnd(text.source, index);
+    if (!closed) lines[text.point(end).line - text.first] += " -->";
+  }
+  return lines;
+}
+
+export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
+  const leaves: Leaf[] = [];
+  const collect = (children: Block[], parents: Block[]): void => {
+    for (const block of children) {
+      if (block.children) collect(block.children, [...parents, block]);
+      else leaves.push({ block, parents, start: text.offset(block.line, block.column), end: text.end(block.endLine) });
+    }
+  };
+  collect(blocks, []);
+
+  const leafAt = (offset: number): Leaf | undefined => {
+    const leaf = leaves[partition(leaves, ({ start }) => start <= offset) - 1];
+    return leaf && offset < leaf.end ? leaf : undefined;
+  };
+
+  const known = new Map<Leaf, Span[]>();
+  const spans = (leaf: Leaf): Span[] => {
+    const found = known.get(leaf) ?? readSpans(text.source, leaf, memo);
+    known.set(leaf, found);
+    return found;
+  };
+
+  const isInside = (offset: number, ...types: ("code" | "struck")[]): boolean => {
+    const leaf = leafAt(offset);
+    if (!leaf || leaf.block.type === "html") return false;
+    if (leaf.block.type === "code") return true;
+    if (!known.has(leaf)) {
+      // Markup needs a mark on each side, which spares remark most paragraphs.
+      const [before, after] = [text.source.slice(leaf.start, offset), text.source.slice(offset, leaf.end)];
+      const marks = types.map((type) => (type === "code" ? "`" : "~~"));
+      if (!marks.some((mark) => after.includes(mark) && before.includes(mark))) return false;
+    }
+    return spans(leaf).some(
+      ({ type, start, end }) => type !== "link" && types.includes(type) && start < offset && offset < end,
+    );
+  };
+
+  return { ...text, blocks, leaves, leafAt, spans, isInside };
+}
+
+function readSpans(source: string, { block, start, end }: Leaf, memo: Memo): Span[] {
+  if (block.type === "code" || block.type === "html") return [];
+  const paragraph = source.slice(start, end);
+  if (paragraph.length > LIMITS.paragraph || (paragraph.match(/[[\]<]|`+|~+/g)?.length ?? 0) > LIMITS.marks) {
+    const limits = `${LIMITS.paragraph / 1024} KB or ${LIMITS.marks} brackets, backticks and tildes`;
+    throw new PastLimit(block.line, `this paragraph has more than ${limits}. Split it, or put it in a code fence.`);
+  }
+  const spans = memo(`i${paragraph}`, () => parseSpans(paragraph));
+  return spans.map((span) => ({ ...span, start: span.start + start, end: span.end + start }));
+}
+
+export function sourceOf(text: Text, { line, column, endLine }: Block): string {
+  return text.source.slice(text.offset(line, column), text.end(endLine));
+}
+
+export function headingText(text: Text, heading: Block): string {
+  const source = sourceOf(text, heading);
+  const isUnderlined = heading.endLine > heading.line;
+  return plainText(
+    isUnderlined ? source.slice(0, source.lastIndexOf("\n")) : oneLine(source).replace(/^#+ ?| #+$/g, ""),
+  );
+}
+
+/** Markdown as one line of display text. */
+export function plainText(markdown: string): string {
+  return oneLine(
+    markdown
+      .slice(0, 2000)
+      .replace(/<!--.*?(?:-->|$)/gs, "")
+      .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
+      .replace(/\\([!-/:-@[-`{-~])|`([^`]*)`|\*\*|~~|(?<!\w)__|__(?!\w)/g, "$1$2"),
+  );
+}
+
+export function isFence(text: Text, block: Block): boolean {
+  return block.type === "code" && /^(?:```|~~~)/.test(text.line(block.line).slice(block.column - 1));
+}
+
+/** It runs to the end of the file, or of its list item, for want of a closing fence. */
+export function isUnclosedFence(text: Text, block: Block): boolean {
+  if (!isFence(text, block)) return false;
+  const opening = /^(?:`+|~+)/.exec(text.line(block.line).slice(block.column - 1))?.[0] ?? "";
+  const last = text
+    .line(block.endLine)
+    .replace(/^[\s>]+/, "")
+    .trimEnd();
+  return block.endLine === block.line || !last.startsWith(opening) || /[^`~]/.test(last);
+}

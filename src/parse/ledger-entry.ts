@@ -1,0 +1,88 @@
+import { ID, normalId } from "../model/id.ts";
+import type { Declaration, Log } from "../model/log.ts";
+import type { Point } from "../model/position.ts";
+import { matchAt } from "./text.ts";
+
+const WORD = new RegExp(ID, "g");
+const AFTER = /[`*_\]]{0,8}\s*(?:[,;(:—–→]|-{1,2}[\s>]|=>|[/+]\s|\.(?:\s|$)|$)/y;
+const BEFORE = /(?<=^|[,;→]|[-=]>|\s[/+](?=\s))/y;
+const ARROW_BETWEEN = /^[\s`*_[\]()]*(?:→|-{1,2}>|=>)[\s`*_[]*$/;
+
+export interface Ledger extends Pick<Log, "declarations"> {
+  mentions: Set<string>;
+  supersessions: NonNullable<Log["supersessions"]>;
+}
+
+/** Blanks comments and what stands in parentheses, keeping every offset. */
+function withoutAsides(source: string): string {
+  if (!source.includes("(") && !source.includes("<!--")) return source;
+  let result = "";
+  let depth = 0;
+  for (const part of source.split(/([()]|<!--|-->)/)) {
+    if (part === ")" || (part === "-->" && depth > 0)) depth = Math.max(0, depth - 1);
+    const opens = part === "(" || part === "<!--";
+    result += depth === 0 && !/^(?:<!--|-->)$/.test(part) ? part : " ".repeat(part.length);
+    if (opens) depth++;
+  }
+  return result;
+}
+
+/** The words before the first colon, in lower case, with any note in parentheses. */
+export function labelOf(source: string): string | undefined {
+  const colon = withoutAsides(source).indexOf(":");
+  return colon < 0 ? undefined : source.slice(0, colon).replace(/[*_`]/g, "").trim().toLowerCase();
+}
+
+/** Adds one entry under Memory References to the ledger. Only a list item can declare. */
+export function readEntry(
+  source: string,
+  outerLabel: string,
+  isItem: boolean,
+  pointOf: (offset: number) => Point,
+  ledger: Ledger,
+): void {
+  const ownLabel = labelOf(source);
+  if ([ownLabel, outerLabel].some((label) => label && /^(?:archived|swept)(?![\w-])/.test(label))) return;
+  const bare = withoutAsides(source);
+  const colon = bare.indexOf(":");
+  let previous: { declaration: Declaration; end: number } | undefined;
+
+  for (const { 0: word, index } of source.matchAll(WORD)) {
+    const end = index + word.length;
+    const id = normalId(word);
+    const lead = bare[index] === " " ? -1 : leadOf(bare, index);
+    const isListed =
+      isItem && lead >= 0 && (lead === colon + 1 || matchAt(BEFORE, bare, lead)) && matchAt(AFTER, bare, end);
+    if (!isListed) {
+      if (/[-._]/.test(id)) ledger.mentions.add(id);
+      // Two hyphens may be a dash between an id and prose.
+      if (id.includes("--")) for (const part of id.split(/-{2,}/)) if (/[-._]/.test(part)) ledger.mentions.add(part);
+      continue;
+    }
+    const leads = index < colon;
+    if (leads && /^(?:referenced|created|reactivated|superseded|closed|verified|failed)$/i.test(id)) continue;
+    const declaration: Declaration = { id, ...pointOf(index), label: (leads ? undefined : ownLabel) ?? outerLabel };
+    if (leads && /^[`*_\s]*$/.test(bare.slice(end, colon)) && !/[`[]/.test(bare.slice(lead, index)))
+      declaration.leads = true;
+    const note = /^[`*_\]\s]*\((?:cmd\s+`?([0-9a-f]{6,64})|(invalidated))/i.exec(source.slice(end, end + 80));
+    if (note?.[1]) declaration.command = note[1].toLowerCase();
+    ledger.declarations.push(declaration);
+
+    if (declaration.label === "superseded") {
+      const { line, column } = declaration;
+      if (note?.[2]) ledger.supersessions.push({ id, line, column });
+      if (previous && ARROW_BETWEEN.test(bare.slice(previous.end, index))) {
+        const old = previous.declaration;
+        ledger.supersessions.push({ id: old.id, line: old.line, column: old.column, by: id });
+      }
+    }
+    previous = { declaration, end };
+  }
+}
+
+/** Where the spaces and emphasis before a word begin. */
+function leadOf(bare: string, index: number): number {
+  let lead = index;
+  while (lead > 0 && " \t\n`*_[".includes(bare[lead - 1] as string)) lead--;
+  return lead;
+}

@@ -1,0 +1,101 @@
+import type { Fact } from "../model/fact.ts";
+import { groupBy } from "../model/lists.ts";
+import type { Comment } from "./comments.ts";
+import { type Document, sourceOf } from "./document.ts";
+import { LIMITS, PastLimit } from "./limits.ts";
+import type { Block } from "./remark.ts";
+
+/** A block that is a fact or a thread, before its text is read. */
+export interface Owner {
+  block: Block;
+  owner: Fact["owner"];
+  /** Its last line, counting an unindented footer. */
+  endLine: number;
+  footer?: Comment;
+  nestedIn?: number;
+  /** The headings above it, outermost first. */
+  headings: Block[];
+}
+
+const BOX = /^\[([^[\]\d\n]?| [xX]|[xX] )\](?![([:])(?=\s|$|(?<=[ xX]\]))[ \t]*/;
+
+/** The checkbox that opens an item, and the length of what it takes up. */
+export function boxOf(
+  doc: Document,
+  { type, children }: Block,
+): (NonNullable<Fact["box"]> & { length: number }) | undefined {
+  const first = type === "item" ? children?.[0] : undefined;
+  if (!first || first.type === "code") return undefined;
+  const [whole, mark = ""] = BOX.exec(doc.line(first.line).slice(first.column - 1)) ?? [];
+  return whole ? { mark, line: first.line, column: first.column, length: whole.length } : undefined;
+}
+
+/** Gives each footer to its block, and finds the threads that have none. In order of their first lines. */
+export function findOwners(doc: Document, comments: Comment[]): Owner[] {
+  const footers = comments.filter(({ kind }) => kind === "footer");
+  const owners: Owner[] = [];
+  let headings: Block[] = [];
+  let taken = 0;
+
+  for (let at = 0; at < doc.blocks.length; ) {
+    const block = doc.blocks[at] as Block;
+    if (block.depth) headings = [...headings.filter(({ depth = 0 }) => depth < (block.depth ?? 0)), block];
+    at = endOfUnit(doc, at, footers[taken]);
+    let endLine = doc.blocks[at - 1]?.endLine ?? block.endLine;
+    const own: Comment[] = [];
+    for (let next = footers[taken]; next && next.start <= doc.end(endLine); next = footers[++taken]) {
+      own.push(next);
+      endLine = Math.max(endLine, doc.point(next.end).line);
+    }
+    const found = ownersIn(block, endLine, own, headings);
+    const owned = new Set(found.map((owner) => owner.block));
+    const threads = bareThreads(doc, block, owned).map(
+      (item): Owner => ({
+        block: item,
+        owner: "item",
+        endLine: item.endLine,
+        headings,
+        ...(item !== block && { nestedIn: block.line }),
+      }),
+    );
+    for (const owner of [...found, ...threads].sort((a, b) => a.block.line - b.block.line)) owners.push(owner);
+  }
+  return owners;
+}
+
+/** The index after a block and its unindented comments. A suppression between two blocks belongs to the one below. */
+function endOfUnit(doc: Document, index: number, nextFooter: Comment | undefined): number {
+  let end = index + 1;
+  if (!nextFooter || doc.blocks[index]?.type === "rule") return end;
+  for (let at = end; at < index + 50; at++) {
+    const block = doc.blocks[at];
+    const source = block?.type === "html" ? sourceOf(doc, block).trimStart() : "";
+    if (!block || !source.startsWith("<!--")) break;
+    const isAdjacent = at === end && block.line === (doc.blocks[at - 1]?.endLine ?? 0) + 1;
+    if (/^<!--\s*id\s*:/i.test(source) || (isAdjacent && !/^<!--\s*memlint-disable/.test(source))) end = at + 1;
+  }
+  return end;
+}
+
+function ownersIn(top: Block, endLine: number, footers: Comment[], headings: Block[]): Owner[] {
+  const blockOf = ({ leaf }: Comment): Block =>
+    top.type === "item" && footers.length === 1 ? top : (leaf.parents.findLast(({ type }) => type === "item") ?? top);
+  return [...groupBy(footers, blockOf)].flatMap(([block, own]) => {
+    if (own.length > LIMITS.footers) {
+      throw new PastLimit(
+        block.line,
+        `this block has more than ${LIMITS.footers} footers. Give each fact its own list item.`,
+      );
+    }
+    const isShared = own.length > 1 || (block !== top && top.type !== "item");
+    const owner = isShared ? "shared" : block.type === "item" || block.type === "heading" ? block.type : "paragraph";
+    const extent = block === top ? { endLine } : { endLine: block.endLine, nestedIn: top.line };
+    return own.map((footer): Owner => ({ block, owner, footer, headings, ...extent }));
+  });
+}
+
+function bareThreads(doc: Document, block: Block, owned: Set<Block>): Block[] {
+  if (owned.has(block)) return [];
+  if (boxOf(doc, block)) return [block];
+  return block.children?.flatMap((child) => bareThreads(doc, child, owned)) ?? [];
+}

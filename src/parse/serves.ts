@@ -1,0 +1,58 @@
+import type { Target } from "../model/fact.ts";
+import { ID, isFileName, LETTER, normalId } from "../model/id.ts";
+import type { Point } from "../model/position.ts";
+import { matchAt } from "./text.ts";
+
+const KEYWORD = new RegExp(
+  `(?<![${LETTER}-]|[${LETTER}]_)(?:[Ss]erves?|SERVES?)(?![${LETTER}-]|_[${LETTER}])[*_]{0,3}(?:[ \\t]?(:)[*_]{0,3})?`,
+  "g",
+);
+const GAP = "(?:\\s|\\n[ \\t>]*>){0,80}";
+const TARGET = new RegExp(
+  `(${GAP}(?:~~[^~]{1,200}~~${GAP}(?:,|→|->)?${GAP})?[*_]{0,3}(\`|\\[\\[|\\[)?\`?)(${ID})(\`?(?:(?:\\|[^\\]\\n]{0,200})?\\]\\]|\\](?:\\([^()\\s]{0,500}\\))?)?[*_]{0,3})`,
+  "y",
+);
+const VIA = new RegExp(`${GAP}\\(${GAP}via(?=\\s)`, "y");
+const SEPARATOR = new RegExp(`(?:${GAP}\\([^()]{0,500}\\))?${GAP}(?:,${GAP}(?:and\\s)?|and\\s|[&+/]\\s)`, "y");
+const MORE_WORDS = /[ \t]+(?!and\s)[A-Za-z]/y;
+
+/** Where `serves` stands in a text, and what follows it. */
+export interface Serves {
+  offset: number;
+  /** `serve`, which is a link only in a heading. */
+  plural: boolean;
+  targets: (Omit<Target, keyof Point> & { offset: number })[];
+}
+
+export function findServes(source: string): Serves[] {
+  return [...source.matchAll(KEYWORD)].map((keyword) => {
+    const arrow = /(?:→|->|=>|⇒|➜)[\s>*_]*$/.test(source.slice(Math.max(0, keyword.index - 24), keyword.index));
+    const targets = readTargets(source, keyword.index + keyword[0].length, keyword[1] !== undefined, arrow);
+    return { offset: keyword.index, plural: !/^serves/i.test(keyword[0]), targets };
+  });
+}
+
+function readTargets(source: string, from: number, colon: boolean, arrow: boolean): Serves["targets"] {
+  const targets: Serves["targets"] = [];
+  let via = false;
+  for (let at = from; ; ) {
+    const [whole, lead = "", opening, word = "", closing = ""] = matchAt(TARGET, source, at) ?? [];
+    if (whole === undefined || (opening === "`" && !closing.startsWith("`"))) return targets;
+    const offset = at + lead.length;
+    at += whole.length;
+
+    const follows = targets.length > 0;
+    const isProse =
+      isFileName(word) || source[at] === "/" || (follows && !opening && matchAt(MORE_WORDS, source, at) !== null);
+    const looksLikeId = opening === "[[" || (colon && !isProse && (opening === "`" || word.includes("-")));
+    const meant = !looksLikeId ? "no" : arrow || opening ? "certain" : "doubtful";
+    targets.push({ id: normalId(word), offset, meant, ...(follows && { follows }), ...(via && { via }) });
+
+    if (via && source[at] === ")") [via, at] = [false, at + 1];
+    const viaOpening = matchAt(VIA, source, at);
+    const next = viaOpening ?? matchAt(SEPARATOR, source, at);
+    if (!next) return targets;
+    via ||= viaOpening !== null;
+    at += next[0].length;
+  }
+}
