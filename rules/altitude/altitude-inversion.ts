@@ -1,0 +1,24 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { pointsDown } from "../../src/graph/altitudes.ts";
+import { isInForce, nameOf } from "../../src/model/fact.ts";
+
+export default defineRule({
+  name: "altitude-inversion",
+  severity: "error",
+  vision: "softens",
+  *check({ graph }) {
+    for (const link of graph.links) {
+      const { from, to, at } = link;
+      if (!isInForce(from) || !pointsDown(graph, link)) continue;
+      yield {
+        at,
+        about: from,
+        key: to.id,
+        message:
+          `${nameOf(from)} (${graph.altitudeOf(from)}) serves ${to.id} (${graph.altitudeOf(to)}), which is below it. ` +
+          `Links point up: put the link on ${to.id} instead.`,
+        related: [{ at: to, message: `${to.id} is here` }],
+      };
+    }
+  },
+});

@@ -1,0 +1,20 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { isDeliveredGap, isOpenThread, nameOf } from "../../src/model/fact.ts";
+
+export default defineRule({
+  name: "closed-gap-open-work",
+  severity: "warning",
+  vision: "softens",
+  *check({ graph }) {
+    for (const { from, to, at } of graph.links) {
+      if (!isOpenThread(from) || !isDeliveredGap(to)) continue;
+      yield {
+        at,
+        about: from,
+        key: to.id,
+        message: `${nameOf(from)} is still open, but the gap ${to.id} that it serves is closed. Reopen the gap, or close this thread.`,
+        related: [{ at: to, message: "closed here" }],
+      };
+    }
+  },
+});

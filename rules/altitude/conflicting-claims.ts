@@ -1,0 +1,36 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { heightOf } from "../../src/graph/altitudes.ts";
+import { conflictingSettings } from "../../src/graph/due.ts";
+import { type Fact, nameOf } from "../../src/model/fact.ts";
+
+export default defineRule({
+  name: "conflicting-claims",
+  severity: "warning",
+  *check({ graph }) {
+    const weight = ({ fact }: { fact: Fact }): number => heightOf(graph, fact) + (isInvariant(fact) ? 0.5 : 0);
+    for (const group of conflictingSettings(graph)) {
+      // The finding stands at the claim with the least authority, and of equals at the later one.
+      const ranked = group.toSorted((a, b) => weight(b) - weight(a));
+      const [top] = ranked;
+      const last = ranked.findLast(({ value }) => value.toLowerCase() !== top?.value.toLowerCase());
+      if (!top || !last) continue;
+      const standing =
+        weight(top) === weight(last) ? "" : isInvariant(top.fact) ? ", an invariant," : ", which stands higher,";
+      yield {
+        at: last.at,
+        about: last.fact,
+        key: last.key,
+        message:
+          `${nameOf(last.fact)} sets ${last.key} to ${last.value}, but ${nameOf(top.fact)}${standing} sets it to ${top.value}. ` +
+          "A person must decide which holds, and supersede the other.",
+        related: ranked
+          .filter((other) => other !== last)
+          .map(({ fact, value, at }) => ({ at, message: `${nameOf(fact)} sets it to ${value}` })),
+      };
+    }
+  },
+});
+
+function isInvariant({ kind }: Fact): boolean {
+  return kind === "invariant";
+}

@@ -1,0 +1,18 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { hasId, isOpenGate, nameOf } from "../../src/model/fact.ts";
+
+export default defineRule({
+  name: "open-contradiction",
+  severity: "warning",
+  *check({ graph }) {
+    for (const thread of graph.present) {
+      if (!isOpenGate(thread) || (thread.gate !== "drift" && thread.gate !== "contradiction")) continue;
+      const close = hasId(thread) ? `run \`memlint close ${thread.id}\`` : "tick its box";
+      yield {
+        at: thread,
+        about: thread,
+        message: `${nameOf(thread)} is an unsettled ${thread.gate}. Once a person has decided it, ${close}.`,
+      };
+    }
+  },
+});

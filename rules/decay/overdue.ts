@@ -1,0 +1,20 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { plural } from "../../src/model/words.ts";
+
+export default defineRule({
+  name: "overdue",
+  severity: "warning",
+  ages: true,
+  needs: ["facts", "logs"],
+  *check({ graph }) {
+    for (const fact of graph.live) {
+      const { faded, age = 0 } = graph.standing(fact);
+      if (!faded) continue;
+      yield {
+        at: fact,
+        about: fact,
+        message: `${fact.id} has not been used for ${plural(age, "log")} (archive_window is ${graph.policy.archive_window}). \`memlint review --apply\` archives it.`,
+      };
+    }
+  },
+});

@@ -1,0 +1,22 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { stateEntry } from "../../src/model/layer.ts";
+import { CONTINUITY } from "../../src/model/layout.ts";
+import { topOf, within } from "../../src/model/position.ts";
+import { plural } from "../../src/model/words.ts";
+
+export default defineRule({
+  name: "review-overdue",
+  severity: "warning",
+  ages: true,
+  needs: ["facts"],
+  *check({ graph }) {
+    const count = graph.logsSince("last_review").length;
+    const { review_every } = graph.policy;
+    if (count === 0 || count < review_every) return;
+    const stamp = stateEntry(graph.layer, "last_review");
+    yield {
+      at: stamp ? within({ file: CONTINUITY }, stamp) : topOf(CONTINUITY),
+      message: `A review is due: ${plural(count, "log")} since the last one (review_every is ${review_every}). Run \`memlint review\`.`,
+    };
+  },
+});

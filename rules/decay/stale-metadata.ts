@@ -1,0 +1,30 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { footerAt } from "../../src/model/fact.ts";
+import { plural } from "../../src/model/words.ts";
+
+export default defineRule({
+  name: "stale-metadata",
+  severity: "warning",
+  ages: true,
+  fixes: true,
+  needs: ["facts", "logs"],
+  *check({ graph }) {
+    for (const fact of graph.live) {
+      const { faded, tier, age = 0 } = graph.standing(fact);
+      const { tier: stored, malformed } = fact.footer ?? {};
+      if (faded || malformed || tier === stored) continue;
+      const cause =
+        tier === "superseded"
+          ? "it has a successor"
+          : age === 0
+            ? "the newest log uses it"
+            : `it was last used ${plural(age, "log")} ago`;
+      yield {
+        at: footerAt(fact),
+        about: fact,
+        message: `${fact.id} has ${stored ? `the tier ${stored}` : "no tier"}, but ${cause}, which makes it ${tier}. \`memlint lint --fix\` updates the footer.`,
+        fix: { kind: "refresh", id: fact.id },
+      };
+    }
+  },
+});

@@ -1,0 +1,21 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { stalledThreads } from "../../src/graph/due.ts";
+import { plural } from "../../src/model/words.ts";
+
+export default defineRule({
+  name: "thread-stale",
+  severity: "warning",
+  ages: true,
+  needs: ["facts", "logs"],
+  *check({ graph }) {
+    for (const { thread, age } of stalledThreads(graph)) {
+      yield {
+        at: thread,
+        about: thread,
+        message:
+          `${thread.id} is open, and has not been used for ${plural(age, "log")} (thread_stale_window is ${graph.policy.thread_stale_window}). ` +
+          `Take it up again, or run \`memlint close ${thread.id}\`.`,
+      };
+    }
+  },
+});

@@ -1,0 +1,46 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { resolveTargets, type Unknown } from "../../src/graph/links.ts";
+import { nameOf } from "../../src/model/fact.ts";
+import { groupBy } from "../../src/model/lists.ts";
+import { within } from "../../src/model/position.ts";
+import { didYouMean } from "../../src/model/suggest.ts";
+
+export default defineRule({
+  name: "broken-trace",
+  severity: "error",
+  vision: "softens",
+  needs: ["facts"],
+  *check({ graph, outside }) {
+    const missing = (subject: string, { target }: Unknown): string => {
+      const cure = didYouMean(graph.suggest(target.id)) || " Name an id that exists, or remove the link.";
+      return `${subject} serves ${target.id}, which does not exist.${cure}`;
+    };
+
+    // The gaps under a heading share its link, and with it one fault.
+    const byPlace = groupBy(graph.brokenLinks, ({ from, target }) => `${from.file}:${target.line}:${target.column}`);
+    for (const [link] of byPlace.values()) {
+      if (!link) continue;
+      const { from, target, certain } = link;
+      const inHeading = from.inherits?.includes(target);
+      yield {
+        at: within(from, target),
+        about: inHeading ? undefined : from,
+        key: target.id,
+        message: missing(inHeading ? "This heading" : nameOf(from), link),
+        doubtful: !certain,
+      };
+    }
+
+    for (const tag of outside.tags) {
+      for (const link of resolveTargets(tag.targets, graph).unknown) {
+        yield {
+          at: tag.commit ? tag : within(tag, link.target),
+          key: link.target.id,
+          message: missing(tag.commit ? `Commit ${tag.commit.hash}` : tag.file, link),
+          // A commit's message cannot be edited.
+          doubtful: !link.certain || tag.commit !== undefined,
+        };
+      }
+    }
+  },
+});

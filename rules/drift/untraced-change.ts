@@ -1,0 +1,31 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { usedBy } from "../../src/graph/change.ts";
+import { resolveTargets } from "../../src/graph/links.ts";
+import { isDesign } from "../../src/model/fact.ts";
+import { isLayerPath } from "../../src/model/layout.ts";
+import { topOf } from "../../src/model/position.ts";
+import { listed } from "../../src/model/words.ts";
+
+export default defineRule({
+  name: "untraced-change",
+  severity: "info",
+  strict: "warning",
+  vision: "needed",
+  compares: true,
+  needs: ["facts", "logs"],
+  *check({ graph, outside, change }) {
+    const work = change?.files.filter((file) => !isLayerPath(file) && !file.startsWith("../")) ?? [];
+    if (!change || !work[0]) return;
+    const trailers = outside.tags
+      .filter(({ commit }) => commit)
+      .flatMap(({ targets }) => resolveTargets(targets, graph).known);
+    const named = [...usedBy(graph, change.logs), ...trailers.map(([, fact]) => fact)];
+    if (named.some((fact) => isDesign(fact) || fact.box)) return;
+    yield {
+      at: topOf(work[0]),
+      message:
+        `${listed(work, 2)} changed, and nothing says what for. ` +
+        "Name a decision, gap or thread with `memlint log --used ID`, or in a `Serves: ID` commit trailer.",
+    };
+  },
+});

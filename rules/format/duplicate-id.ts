@@ -1,0 +1,21 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { footerAt } from "../../src/model/fact.ts";
+import { where } from "../../src/model/position.ts";
+
+export default defineRule({
+  name: "duplicate-id",
+  severity: "error",
+  *check({ graph }) {
+    for (const fact of graph.present) {
+      const first = graph.get(fact.id);
+      if (!first || first === fact || (fact.place !== "live" && (fact.kind !== "non-goal" || first.place !== "live")))
+        continue;
+      yield {
+        at: footerAt(fact),
+        about: fact,
+        message: `The id ${fact.id} is also defined at ${where(footerAt(first))}. Merge the two, or give this one another id.`,
+        related: [{ at: footerAt(first), message: "also defined here" }],
+      };
+    }
+  },
+});

@@ -1,0 +1,25 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { CONTINUITY } from "../../src/model/layout.ts";
+import { groupBy } from "../../src/model/lists.ts";
+import { within } from "../../src/model/position.ts";
+
+const SINGLE = ["last_review", "last_invariant_check", "last_session", "status", "project"];
+
+export default defineRule({
+  name: "duplicate-state-key",
+  severity: "error",
+  *check({ graph }) {
+    const file = { file: CONTINUITY };
+    for (const [key, [first, ...repeats]] of groupBy(graph.layer.state, (entry) => entry.key)) {
+      if (!first || !SINGLE.includes(key)) continue;
+      for (const repeat of repeats) {
+        yield {
+          at: within(file, repeat),
+          key,
+          message: `Project State sets ${key} twice, here and on line ${first.line}. Keep the newer one.`,
+          related: [{ at: within(file, first), message: "first set here" }],
+        };
+      }
+    }
+  },
+});

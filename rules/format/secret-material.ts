@@ -1,0 +1,3 @@
+import { defineSensitiveRule } from "../../src/engine/sensitive.ts";
+
+export default defineSensitiveRule("secret-material", "error");

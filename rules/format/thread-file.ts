@@ -1,0 +1,34 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { footerAt } from "../../src/model/fact.ts";
+import { normalId } from "../../src/model/id.ts";
+import { threadPath } from "../../src/model/layout.ts";
+import { topOf } from "../../src/model/position.ts";
+
+export default defineRule({
+  name: "thread-file",
+  severity: "error",
+  *check({ graph }) {
+    for (const { path, role, facts = [], problems } of graph.layer.files) {
+      if (role !== "thread" || problems) continue;
+      const [thread, extra] = facts;
+      if (extra) {
+        yield {
+          at: extra,
+          message: `This file holds ${facts.length} threads or footers. Give each thread a file of its own.`,
+        };
+      } else if (!thread?.box || !thread.footer) {
+        const lack = thread?.box ? "no footer" : "no checkbox item";
+        yield {
+          at: thread ?? topOf(path),
+          message: `This thread file has ${lack}. It needs one \`- [ ]\` item with one \`<!-- id: … -->\` footer.`,
+        };
+      } else if (normalId(path) !== threadPath(thread.id)) {
+        yield {
+          at: footerAt(thread),
+          about: thread,
+          message: `This file holds ${thread.id}. Rename it to ${threadPath(thread.id)}.`,
+        };
+      }
+    }
+  },
+});

@@ -1,0 +1,3 @@
+import { defineReadingRule } from "../../src/engine/rule.ts";
+
+export default defineReadingRule("unreadable-file");

@@ -1,0 +1,29 @@
+import { defineRule } from "../../src/engine/rule.ts";
+import { footerAt } from "../../src/model/fact.ts";
+import { didYouMean } from "../../src/model/suggest.ts";
+
+export default defineRule({
+  name: "dangling",
+  severity: "error",
+  needs: ["facts"],
+  *check({ graph }) {
+    for (const fact of graph.layer.facts) {
+      if (!fact.supersedes && !fact.supersededBy) continue;
+      for (const [words, ids] of [
+        ["supersedes", fact.supersedes],
+        ["is superseded by", fact.supersededBy],
+      ] as const) {
+        for (const id of ids ?? []) {
+          if (graph.get(id)) continue;
+          const cure = didYouMean(graph.suggest(id)) || " Correct the id, or restore that fact.";
+          yield {
+            at: footerAt(fact),
+            about: fact,
+            key: id,
+            message: `${fact.id} ${words} ${id}, which does not exist.${cure}`,
+          };
+        }
+      }
+    }
+  },
+});

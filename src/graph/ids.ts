@@ -1,0 +1,39 @@
+import { type Fact, hasId } from "../model/fact.ts";
+import { normalId } from "../model/id.ts";
+import { closest } from "../model/suggest.ts";
+
+export interface Ids {
+  /** The fact that an id means. Of several with one id, a live one comes first. */
+  get(id: string): Fact | undefined;
+  /** The id that was probably meant. */
+  suggest(id: string): string | undefined;
+}
+
+/** Each search looks at every id, so a layer full of unknown ones gets suggestions for the first few only. */
+const MOST_SEARCHES = 200;
+
+export function indexIds(facts: Fact[]): Ids {
+  const byId = new Map<string, Fact>();
+  const records = new Map<string, Fact>();
+  for (const fact of facts) {
+    const known = byId.get(fact.id);
+    if (hasId(fact) && (!known || rank(fact) < rank(known))) byId.set(fact.id, fact);
+    if (fact.kind === "record")
+      for (const key of [fact.id.toLowerCase(), fact.number]) if (key && !records.has(key)) records.set(key, fact);
+  }
+  const suggestions = new Map<string, string | undefined>();
+  return {
+    get: (id) => byId.get(id) ?? (records.size > 0 ? records.get(id.toLowerCase()) : undefined),
+    suggest(id) {
+      if (!suggestions.has(id) && suggestions.size < MOST_SEARCHES)
+        suggestions.set(id, closest(normalId(id), byId.keys()));
+      return suggestions.get(id);
+    },
+  };
+}
+
+function rank({ place, kind }: Fact): number {
+  if (kind === "vision" || kind === "record") return 0;
+  if (place === "live") return 1;
+  return place === "archive" ? 3 : kind === "fact" ? 4 : 2;
+}

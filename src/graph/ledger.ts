@@ -1,0 +1,93 @@
+import { type Fact, verifyCommand } from "../model/fact.ts";
+import { type Layer, stateEntry } from "../model/layer.ts";
+import { partition } from "../model/lists.ts";
+import { type Declaration, dateOf, type Log, readStamp, type Stamp, sortKey } from "../model/log.ts";
+import type { Ids } from "./ids.ts";
+
+/** What the logs say about one fact. Logs are given by their index in `layer.logs`. */
+export interface Usage {
+  /** Oldest first. */
+  logs: number[];
+  lastDeclared?: { log: number; declaration: Declaration };
+  firstCreated?: number;
+  /** The newest `Verified` or `Failed` entry. */
+  lastCheck?: Declaration;
+}
+
+export type Verification = "none" | "unverified" | "failed" | "verified";
+
+export interface Ledger {
+  usage(fact: Fact): Usage;
+  /** The number of logs after the last one that used it. Unknown for a fact with no use, origin or date. */
+  age(fact: Fact): number | undefined;
+  logsAfter(stamp: Stamp): number;
+  logsSince(key: "last_review" | "last_invariant_check"): Log[];
+  logNamed(name: string): Log | undefined;
+  verificationOf(fact: Fact): Verification;
+}
+
+const UNUSED: Usage = { logs: [] };
+
+/** One pass over the logs. */
+export function indexLedger(layer: Layer, ids: Ids): Ledger {
+  const { logs } = layer;
+  const usages = new Map<Fact | undefined, Usage>();
+  const use = (id: string, log: number): Usage | undefined => {
+    const fact = ids.get(id);
+    if (!fact) return undefined;
+    let usage = usages.get(fact);
+    if (!usage) {
+      usage = { logs: [] };
+      usages.set(fact, usage);
+    }
+    if (usage.logs[usage.logs.length - 1] !== log) usage.logs.push(log);
+    return usage;
+  };
+  logs.forEach(({ mentions, declarations }, log) => {
+    for (const id of mentions) use(id, log);
+    for (const declaration of declarations) {
+      const usage = use(declaration.id, log);
+      if (!usage) continue;
+      const { label } = declaration;
+      usage.lastDeclared = { log, declaration };
+      if (label.startsWith("created")) usage.firstCreated ??= log;
+      else if (label === "verified" || label === "failed") usage.lastCheck = declaration;
+    }
+  });
+
+  const usage = (fact: Fact): Usage => usages.get(ids.get(fact.id)) ?? UNUSED;
+  const logsAfter = ({ through, date }: Stamp): number => {
+    if (through) return logs.length - partition(logs, ({ name }) => sortKey(name) <= sortKey(through));
+    return logs.length - (date ? partition(logs, ({ name }) => (dateOf(name) ?? "") <= date) : 0);
+  };
+  const logNamed = (name: string): Log | undefined => {
+    const log = logs[logs.length - 1 - logsAfter({ through: name })];
+    return log?.name === name ? log : undefined;
+  };
+
+  return {
+    usage,
+    logsAfter,
+    logNamed,
+    logsSince: (key) => logs.slice(logs.length - logsAfter(readStamp(stateEntry(layer, key)?.value ?? ""))),
+    age(fact) {
+      const last = usage(fact).logs.at(-1);
+      if (last !== undefined) return logs.length - 1 - last;
+      const { origin, created } = fact.footer ?? {};
+      if (origin && logNamed(origin)) return logsAfter({ through: origin });
+      return created ? logsAfter({ date: created }) : undefined;
+    },
+    verificationOf(fact) {
+      const command = verifyCommand(fact);
+      const check = usage(fact).lastCheck;
+      if (command === undefined) return "none";
+      if (check?.label === "failed") return "failed";
+      return check?.command === commandHash(command) ? "verified" : "unverified";
+    },
+  };
+}
+
+/** Ties a `Verified` entry to the command that passed. */
+export function commandHash(command: string): string {
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(command).digest("hex").slice(0, 8);
+}

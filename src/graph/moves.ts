@@ -1,0 +1,45 @@
+import { type Fact, hasId } from "../model/fact.ts";
+import { groupBy } from "../model/lists.ts";
+import type { Graph } from "./graph.ts";
+
+export interface Moves {
+  /** Each block to move, as its outermost fact followed by the facts inside it. */
+  blocks: [Fact, ...Fact[]][];
+  /** Facts that only a person can move, with the reason. */
+  stuck: Map<Fact, string>;
+}
+
+/** Works out which of the facts can leave their file without taking along, or changing, any other. */
+export function planMoves(graph: Graph, wanted: Fact[]): Moves {
+  const moving = new Set(wanted);
+  const moves: Moves = { blocks: [], stuck: new Map() };
+  const itemOf = (fact: Fact): string => `${fact.file}:${fact.nestedIn ?? fact.line}`;
+  const families = groupBy(graph.layer.facts, itemOf);
+
+  for (const item of new Set(wanted.map(itemOf))) {
+    const family = families.get(item) ?? [];
+    const blocks: Moves["blocks"] = [];
+    for (const fact of family) {
+      if (!moving.has(fact) || blocks.at(-1)?.includes(fact)) continue;
+      const inside = family.filter((other) => other !== fact && other.line >= fact.line && other.line <= fact.endLine);
+      const obstacle = obstacleTo(fact, inside, moving);
+      if (obstacle) moves.stuck.set(fact, obstacle);
+      else blocks.push([fact, ...inside]);
+    }
+    // The one footer left in a top-level item would come to belong to all of that item.
+    const left = family.filter((fact) => hasId(fact) && !blocks.some((block) => block.includes(fact)));
+    const stranded = left.length === 1 && left[0]?.nestedIn !== undefined ? blocks.pop() : undefined;
+    for (const fact of stranded ?? []) moves.stuck.set(fact, `it shares a list item with ${left[0]?.id}, which stays`);
+    for (const block of blocks) moves.blocks.push(block);
+  }
+  return moves;
+}
+
+function obstacleTo(fact: Fact, inside: Fact[], moving: Set<Fact>): string | undefined {
+  if (fact.owner === "heading") return "its footer belongs to a heading";
+  if (fact.owner === "shared") return "it shares its block with other text";
+  if (fact.place === "live" && [fact, ...inside].some(({ holdsOpenBox }) => holdsOpenBox))
+    return "it holds an unticked box";
+  const staying = inside.find((other) => !moving.has(other));
+  return staying && `it holds ${staying.id}, which stays`;
+}
