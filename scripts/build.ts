@@ -1,12 +1,48 @@
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type BuildOptions, build } from "esbuild";
+import { jsonSchema } from "../src/config/schema.ts";
+import { ruleNames } from "../src/engine/catalog.ts";
 import { bundleCli } from "./bundle-cli.ts";
+import { noticesFor } from "./notices.ts";
+import { warmUp } from "./warm-up.ts";
 
-const out = "dist";
-rmSync(out, { recursive: true, force: true });
-await bundleCli(`${out}/cli`, {
+/** Caches are keyed on this, so that no result outlives the code that made it. */
+function sourceHash(): string {
+  const hash = createHash("sha256").update(readFileSync("package.json"));
+  for (const folder of ["src", "rules"]) {
+    const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"));
+    for (const file of files.sort()) hash.update(readFileSync(join(folder, file)));
+  }
+  return hash.digest("hex").slice(0, 16);
+}
+
+const shared: BuildOptions = {
   bundle: true,
   platform: "node",
   target: "node20.19",
+  mainFields: ["module", "main"],
   minify: true,
-  define: { MEMLINT_BUILD: JSON.stringify(String(Date.now())) },
+  legalComments: "none",
+  define: { MEMLINT_BUILD: JSON.stringify(sourceHash()) },
+};
+
+rmSync("dist", { recursive: true, force: true });
+const cli = await bundleCli("dist/cli", shared);
+await build({
+  ...shared,
+  entryPoints: ["src/index.ts", "src/remark.ts"],
+  outdir: "dist/lib",
+  format: "esm",
+  splitting: true,
+  // Some bundled packages are CommonJS, and require Node's own modules.
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
 });
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
+writeFileSync("dist/schema.json", `${JSON.stringify(jsonSchema(ruleNames), null, 2)}\n`);
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(cli.inputs)));
+warmUp("dist/cli/memlint.cjs");

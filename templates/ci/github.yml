@@ -1,4 +1,4 @@
-name: {{name}}
+name: { { name } }
 
 on: [pull_request, push]
 

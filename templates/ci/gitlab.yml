@@ -1,4 +1,4 @@
-{{name}}:
+{ { name } }:
   stage: test
   image: node:22
   needs: []

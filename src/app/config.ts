@@ -1,0 +1,43 @@
+import type { Config } from "../config/config.ts";
+import { ruleNames } from "../engine/catalog.ts";
+import type { Cache } from "../host/cache.ts";
+import { readDisk } from "../host/disk-source.ts";
+import { MemlintError } from "../model/errors.ts";
+import { BASELINE, CONFIG } from "../model/layout.ts";
+import { type FileSource, readOne } from "../model/source.ts";
+import { textOf } from "./load.ts";
+
+/** The state to read a setting from. One that it does not have is read from the disk, where it may be untracked. */
+export interface SettingsSource {
+  source: FileSource;
+  cache: Cache;
+}
+
+/** `root` need not hold a layer. */
+export async function readConfig(root: string, from?: SettingsSource): Promise<Config> {
+  const parse = async (text: string): Promise<Config> =>
+    (await import("../config/schema.ts")).parseConfig(text, ruleNames);
+  return (await readSettings(root, CONFIG, parse, from)) ?? {};
+}
+
+export async function readBaseline(root: string, from: SettingsSource): Promise<string[]> {
+  const parse = async (text: string): Promise<string[]> => (await import("../config/baseline.ts")).parseBaseline(text);
+  return (await readSettings(root, BASELINE, parse, from)) ?? [];
+}
+
+export async function readSettings<Value>(
+  root: string,
+  path: string,
+  parse: (text: string) => Value | Promise<Value>,
+  from?: SettingsSource,
+): Promise<Value | undefined> {
+  const version = from?.source.files.get(path);
+  const cached = version && from?.cache.get<Value>(`${path} ${version}`);
+  if (cached) return cached;
+  const content = from?.source.files.has(path) ? readOne(from.source, path) : readDisk(root, path);
+  if (!content) return undefined;
+  const text = textOf(content);
+  if (typeof text !== "string") throw new MemlintError(`Cannot read ${path}: ${text.fault}`);
+  const value = await parse(text);
+  return version ? from?.cache.set(`${path} ${version}`, value) : value;
+}

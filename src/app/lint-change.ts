@@ -1,0 +1,90 @@
+import { alreadyThere } from "../engine/accepted.ts";
+import type { Rule } from "../engine/rule.ts";
+import { byPlace, runRules } from "../engine/run.ts";
+import { changeBetween } from "../graph/change.ts";
+import { buildGraph, type Graph } from "../graph/graph.ts";
+import { compareRange, compareStaged } from "../host/comparison.ts";
+import { MemlintError } from "../model/errors.ts";
+import type { Diagnosis } from "../model/finding.ts";
+import { assemble } from "../model/layer.ts";
+import { CONTINUITY } from "../model/layout.ts";
+import type { FileSource } from "../model/source.ts";
+import { readConfig } from "./config.ts";
+import { findPlace, type OpenLayer } from "./layer.ts";
+import { loadLayer, unreadable } from "./load.ts";
+import type { LintOptions } from "./options.ts";
+import { gatherOutside } from "./outside.ts";
+import { addedConfigSecrets, byValue } from "./secrets.ts";
+
+/** Lints the index or a revision, and marks each finding that its parents already had. */
+export async function inspectChange(
+  options: LintOptions,
+  rules: Rule[],
+): Promise<{ layer: OpenLayer; findings: Diagnosis[] }> {
+  const place = findPlace(options, "git");
+  const { root, repository, caches } = place;
+  if (!repository)
+    throw new MemlintError(
+      `--${options.staged ? "staged" : "range"} needs a git repository, and ${root} is not in one.`,
+    );
+  const comparison = options.range ? compareRange(repository, options.range) : compareStaged(repository);
+  const { after: source } = comparison;
+  const files = [...(comparison.parents[0]?.differences.keys() ?? [])].filter((file) =>
+    comparison.parents.every(({ differences }) => differences.has(file)),
+  );
+
+  const config = await readConfig(root, { source, cache: caches.files });
+  let layer = await loadLayer(source, caches);
+  if (!source.files.has(CONTINUITY) && files.includes(CONTINUITY)) {
+    layer = assemble([unreadable(CONTINUITY, "this change deletes it. Restore it."), ...layer.files]);
+  }
+  const graph = buildGraph(layer);
+  const parents: { source: FileSource; graph: Graph }[] = [];
+  for (const { source: older, differences } of comparison.parents) {
+    const isSame = ![...differences.keys()].some((file) => source.files.has(file) || older.files.has(file));
+    parents.push({ source: older, graph: isSame ? graph : buildGraph(await loadLayer(older, caches)) });
+  }
+
+  const outside = await gatherOutside(source, graph, config);
+  if (comparison.commits) {
+    const [{ servingCommits }, { commitTags }] = await Promise.all([import("../host/history.ts"), import("./code.ts")]);
+    outside.tags = [...outside.tags, ...commitTags(servingCommits(repository, comparison.commits))];
+  }
+  const change = changeBetween(
+    parents.map((parent) => parent.graph),
+    graph,
+    files,
+  );
+  const findings = runRules({ graph, outside, change }, config, rules);
+  const compared = byValue(findings, source, graph);
+
+  // Only the rules that fired need to run on the parents, along with all that a suppression's idleness depends on.
+  const fired = new Set(findings.map(({ rule }) => rule));
+  const again = fired.has("unused-suppression")
+    ? rules
+    : rules.filter(({ name, compares }) => fired.has(name) && !compares);
+  const old = new Set<Diagnosis>();
+  for (const parent of again.length > 0 ? parents : []) {
+    const context = { graph: parent.graph, outside: await gatherOutside(parent.source, parent.graph, config) };
+    const earlier = byValue(runRules(context, config, again), parent.source, parent.graph);
+    for (const finding of alreadyThere(compared, earlier)) old.add(finding);
+
+    // What the parent's own facts would get from the new logs alone is ageing, and nobody's fault.
+    const ageing = again.filter(
+      ({ name, ages }) => ages && compared.some((finding) => finding.rule === name && !old.has(finding)),
+    );
+    if (ageing.length === 0) continue;
+    const aged = buildGraph({ ...parent.graph.layer, logs: layer.logs });
+    for (const finding of alreadyThere(compared, runRules({ ...context, graph: aged }, config, ageing)))
+      old.add(finding);
+  }
+
+  const marked = findings.map(
+    (finding, at): Diagnosis => (old.has(compared[at] as Diagnosis) ? { ...finding, preexisting: true } : finding),
+  );
+  const level = config.rules?.["secret-material"] ?? "error";
+  if (level !== "off" && rules.some(({ name }) => name === "secret-material")) {
+    marked.push(...(await addedConfigSecrets(place, repository, comparison, files, level)));
+  }
+  return { layer: { ...place, source, graph }, findings: marked.sort(byPlace) };
+}

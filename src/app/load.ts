@@ -1,0 +1,71 @@
+import type { Cache } from "../host/cache.ts";
+import { assemble, type Layer, type LayerFile } from "../model/layer.ts";
+import { type Role, roleOf } from "../model/layout.ts";
+import { type Content, decode, FAULTS, type FileSource, normalized, readOne } from "../model/source.ts";
+import { compare } from "../model/words.ts";
+import type { Memo } from "../parse/outline.ts";
+
+export interface Caches {
+  /** What each file yields, by path and version. */
+  files: Cache;
+  /** What remark made of each piece of text. */
+  pieces: Cache;
+}
+
+/** Reads the layer in a source. When every file is cached, no parser is loaded. */
+export async function loadLayer(source: FileSource, caches: Caches): Promise<Layer> {
+  const files: LayerFile[] = [];
+  const uncached: string[] = [];
+  for (const [path, version] of source.files) {
+    const cached = version && caches.files.get<LayerFile>(`${path} ${version}`);
+    if (cached) files.push(cached);
+    else if (roleOf(path)) uncached.push(path);
+  }
+  for (const file of await parseFiles(source, uncached, caches)) files.push(file);
+  return assemble(files.sort((a, b) => compare(a.path, b.path)));
+}
+
+export async function parseFiles(source: FileSource, paths: string[], caches: Caches): Promise<LayerFile[]> {
+  if (paths.length === 0) return [];
+  const { parseFile } = await import("../parse/file.ts");
+  const { findSensitive } = await import("../secrets/scan.ts");
+  const memo: Memo = (key, parse) => caches.pieces.get(key) ?? caches.pieces.set(key, parse());
+
+  const files: LayerFile[] = [];
+  for (const [path, content] of source.read(paths)) {
+    const role = roleOf(path) as Role;
+    const text = textOf(content);
+    if (typeof text !== "string") {
+      files.push(unreadable(path, text.fault));
+      continue;
+    }
+    const { masked, found } = await findSensitive(text);
+    const parsed = { ...parseFile(path, role, masked, memo), ...(found.length > 0 && { sensitive: found }) };
+    // The copy is what the cache would give back, and its strings no longer keep the whole text in memory.
+    const file = JSON.parse(JSON.stringify(parsed)) as LayerFile;
+    const version = source.files.get(path);
+    files.push(version ? caches.files.set(`${path} ${version}`, file) : file);
+  }
+  return files;
+}
+
+export function unreadable(path: string, fault: string): LayerFile {
+  const role = roleOf(path) as Role;
+  const message = `memlint cannot read this file: ${fault}`;
+  return { path, role, problems: [{ rule: "unreadable-file", line: 1, column: 1, message }] };
+}
+
+/** Unmasked text with LF line ends. */
+export function textOf(content: Content): string | { fault: string } {
+  if ("fault" in content) return content;
+  const text = decode(content);
+  return text === undefined ? { fault: FAULTS.encoding } : normalized(text);
+}
+
+/** The masked lines of any file, or none if it cannot be read. */
+export async function maskedLines(source: FileSource, path: string): Promise<string[]> {
+  const text = textOf(readOne(source, path));
+  if (typeof text !== "string") return [];
+  const { findSensitive } = await import("../secrets/scan.ts");
+  return (await findSensitive(text, { path })).masked.split("\n");
+}

@@ -1,0 +1,148 @@
+import { posix, resolve } from "node:path";
+import { alreadyThere } from "../engine/accepted.ts";
+import { byPlace, diagnosisOf } from "../engine/run.ts";
+import { sensitiveReport } from "../engine/sensitive.ts";
+import type { Graph } from "../graph/graph.ts";
+import type { Comparison } from "../host/comparison.ts";
+import { readDisk } from "../host/disk-source.ts";
+import type { Repository } from "../host/git.ts";
+import { type Entry, readBlobs } from "../host/git-source.ts";
+import { findRoot, pathWithin, realPath } from "../host/root.ts";
+import { MemlintError } from "../model/errors.ts";
+import type { Diagnosis, Severity } from "../model/finding.ts";
+import { isMemoryPath, SCAN_IGNORE } from "../model/layout.ts";
+import { groupBy } from "../model/lists.ts";
+import type { Sensitive } from "../model/sensitive.ts";
+import { type FileSource, normalized } from "../model/source.ts";
+import { readSettings, type SettingsSource } from "./config.ts";
+import type { Place } from "./layer.ts";
+import { textOf } from "./load.ts";
+
+// Values are read here only to be compared. They go into identities that are never shown or stored.
+
+function valueIdentity(lines: string[], { rule, line, column, length }: Sensitive): string {
+  const rest = lines.slice(line - 1, line + 200).join("\n");
+  return `${rule} ${rest.slice(column - 1, column - 1 + length)}`;
+}
+
+/** Copies of the findings in which a masked value is known by that value, whichever file it is in. */
+export function byValue(findings: Diagnosis[], source: FileSource, graph: Graph): Diagnosis[] {
+  const masked = groupBy(
+    findings.filter(({ rule }) => rule === "secret-material" || rule === "personal-data"),
+    ({ file }) => file,
+  );
+  if (masked.size === 0) return findings;
+  const files = new Map(graph.layer.files.map((file) => [file.path, file]));
+  const identities = new Map<Diagnosis, string>();
+  for (const [path, content] of source.read([...masked.keys()])) {
+    const text = textOf(content);
+    const lines = typeof text === "string" ? text.split("\n") : [];
+    const places = new Map(files.get(path)?.sensitive?.map((found) => [`${found.line}:${found.column}`, found]));
+    for (const finding of masked.get(path) ?? []) {
+      const found = places.get(`${finding.line}:${finding.column}`);
+      if (found) identities.set(finding, valueIdentity(lines, found));
+    }
+  }
+  return findings.map((finding) => ({ ...finding, identity: identities.get(finding) ?? finding.identity }));
+}
+
+/** Any file may hold a credential, whatever its encoding, so bytes that are not UTF-8 are passed over. */
+async function credentialsIn(
+  file: string,
+  bytes: Uint8Array,
+  severity: Severity,
+): Promise<{ finding: Diagnosis; compared: Diagnosis }[]> {
+  const { findSensitive } = await import("../secrets/scan.ts");
+  const text = normalized(new TextDecoder().decode(bytes));
+  const { found } = await findSensitive(text, { credentialsOnly: true, path: file });
+  const lines = found.length > 0 ? text.split("\n") : [];
+  const waiver = isMemoryPath(file)
+    ? undefined
+    : `add lint:allow-secret-material to the line, or list the file in ${SCAN_IGNORE}`;
+  return found.map((credential) => {
+    const finding = diagnosisOf("secret-material", severity, sensitiveReport(file, credential, waiver));
+    return { finding, compared: { ...finding, identity: valueIdentity(lines, credential) } };
+  });
+}
+
+/** The list holds shell patterns, in which `*` also matches a slash. It never applies to memory. */
+async function ignoredBy(root: string, from?: SettingsSource): Promise<(file: string) => boolean> {
+  const parse = (text: string): string[] =>
+    text
+      .split("\n")
+      .map((line) => line.replace(/(?:^|\s)#.*/, "").trim())
+      .filter(Boolean);
+  const globs = (await readSettings(root, SCAN_IGNORE, parse, from)) ?? [];
+  if (globs.length === 0) return () => false;
+  const { default: picomatch } = await import("picomatch");
+  const isMatch = picomatch(
+    globs.map((glob) => glob.replace(/\/$/, "/**")),
+    { dot: true, bash: true },
+  );
+  return (file) => !isMemoryPath(file) && isMatch(file);
+}
+
+const CONFIGURATION = /\.(?:json|ya?ml|toml|ini|properties)$|(?:^|\/)\.env[^/]*$/i;
+
+/** The credentials that a change adds to configuration files. */
+export async function addedConfigSecrets(
+  { root, caches }: Place,
+  repository: Repository,
+  { after, parents }: Comparison,
+  changed: string[],
+  severity: Severity,
+): Promise<Diagnosis[]> {
+  const candidates = changed.filter((file) => CONFIGURATION.test(file));
+  if (candidates.length === 0) return [];
+  const isIgnored = await ignoredBy(root, { source: after, cache: caches.files });
+  const scan = async (entries: [string, Entry | undefined][]): Promise<Awaited<ReturnType<typeof credentialsIn>>> => {
+    const present = entries.filter(([, entry]) => entry);
+    const results = [];
+    let at = 0;
+    for (const content of readBlobs(
+      repository,
+      present.map(([, entry]) => entry?.blob ?? ""),
+    )) {
+      const [file = ""] = present[at++] ?? [];
+      if (!("fault" in content)) results.push(await credentialsIn(file, content, severity));
+    }
+    return results.flat();
+  };
+
+  const found = await scan(
+    candidates.filter((file) => !isIgnored(file)).map((file) => [file, parents[0]?.differences.get(file)?.after]),
+  );
+  const old = new Set<Diagnosis>();
+  for (const { differences } of found.length > 0 ? parents : []) {
+    const before = await scan(candidates.map((file) => [file, differences.get(file)?.before]));
+    for (const finding of alreadyThere(
+      found.map(({ compared }) => compared),
+      before.map(({ compared }) => compared),
+    ))
+      old.add(finding);
+  }
+  return found.filter(({ compared }) => !old.has(compared)).map(({ finding }) => finding);
+}
+
+/** Looks only for credentials, in any files. It needs no layer, and then names files from the current folder. */
+export async function scanFiles(
+  paths: string[],
+  given: string | undefined,
+): Promise<{ root: string; findings: Diagnosis[] }> {
+  const root = findRoot(given) ?? realPath(given ?? ".");
+  const isIgnored = await ignoredBy(root);
+  const findings: Diagnosis[] = [];
+  for (const path of new Set(paths)) {
+    const file =
+      pathWithin(root, resolve(path)) ??
+      pathWithin(root, realPath(path)) ??
+      posix.normalize(path.replaceAll("\\", "/"));
+    const content = readDisk(".", path) ?? { fault: "there is no such file." };
+    if ("fault" in content) throw new MemlintError(`Cannot scan ${path}: ${content.fault}`);
+    if (/^(?:\xff\xfe|\xfe\xff)/.test(Buffer.from(content.subarray(0, 2)).toString("latin1"))) {
+      throw new MemlintError(`Cannot scan ${path}: it is UTF-16. Save it as UTF-8.`);
+    }
+    if (!isIgnored(file)) for (const { finding } of await credentialsIn(file, content, "error")) findings.push(finding);
+  }
+  return { root, findings: findings.sort(byPlace) };
+}

@@ -1,0 +1,121 @@
+import { posix } from "node:path";
+import { MemlintError } from "../model/errors.ts";
+import { BASELINE, CONFIG, isSourcePath, MAX_FILE_BYTES } from "../model/layout.ts";
+import { type Content, FAULTS, type FileSource } from "../model/source.ts";
+import { git, type Repository, tryGit } from "./git.ts";
+import { grep } from "./grep.ts";
+
+/** A file as git stores it. */
+export interface Entry {
+  mode: string;
+  blob: string;
+}
+
+/** Entries by their path relative to the root. */
+export type Tree = Map<string, Entry>;
+
+const SYMLINK = "120000";
+
+/** Lists some paths of a revision, or of the index when there is no revision. */
+export function listTree({ top, prefix }: Repository, revision: string | undefined, paths: string[]): Tree {
+  const command = revision ? ["ls-tree", "-r", "-z", revision] : ["ls-files", "-s", "-z"];
+  const listing = git(top, [
+    "--literal-pathspecs",
+    ...command,
+    "--",
+    ...paths.map((path) => posix.normalize(prefix + path)),
+  ]);
+  const tree: Tree = new Map();
+  for (const row of listing.split("\0")) {
+    const tab = row.indexOf("\t");
+    if (tab < 0) continue;
+    const path = fromRoot(prefix, row.slice(tab + 1));
+    if (!revision && row[tab - 1] !== "0" && isSourcePath(path)) {
+      throw new MemlintError(`${path} has an unresolved merge conflict. Resolve it and \`git add\` it first.`);
+    }
+    tree.set(path, {
+      mode: row.slice(0, 6),
+      blob: revision ? row.slice(row.lastIndexOf(" ", tab) + 1, tab) : row.slice(7, tab - 2),
+    });
+  }
+  return tree;
+}
+
+export function listLayer(repository: Repository, revision: string | undefined): Tree {
+  return listTree(repository, revision, ["memory", "docs", ".agent", CONFIG, BASELINE]);
+}
+
+export function fromRoot(prefix: string, path: string): string {
+  return path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`);
+}
+
+/** The contents of blobs, in the order asked for. */
+export function* readBlobs({ top }: Repository, blobs: string[]): Generator<Content> {
+  // In batches, so that a large layer is never in memory all at once.
+  for (let from = 0; from < blobs.length; from += 4000) {
+    const batch = blobs.slice(from, from + 4000);
+    const { status, stdout, stderr } = tryGit(top, ["cat-file", "--batch", "--buffer"], {
+      input: `${batch.join("\n")}\n`,
+    });
+    if (status !== 0) throw new MemlintError(`git cat-file failed: ${stderr}`);
+    let at = 0;
+    for (const _ of batch) {
+      const start = stdout.indexOf(10, at) + 1;
+      const size = Number(stdout.toString("latin1", at, start).split(" ")[2]);
+      at = Number.isNaN(size) ? start : start + size + 1;
+      if (Number.isNaN(size)) yield { fault: "git does not have its content. Fetch it." };
+      else yield size > MAX_FILE_BYTES ? { fault: FAULTS.large } : stdout.subarray(start, start + size);
+    }
+  }
+}
+
+/** A revision, or the index. `tree` lists the layer's files in it. Blob ids are perfect version keys. */
+export function gitSource(repository: Repository, revision: string | undefined, tree: Tree): FileSource {
+  const files = new Map<string, string | undefined>();
+  for (const [path, { mode, blob }] of tree)
+    if (isSourcePath(path)) files.set(path, mode === SYMLINK ? undefined : blob);
+  const isInside = (path: string): boolean => !posix.normalize(repository.prefix + path).startsWith("..");
+
+  const read = (path: string, hops: number): Content => {
+    if (!isInside(path)) return { fault: FAULTS.outside };
+    const entry = tree.get(path) ?? listTree(repository, revision, [path]).get(path);
+    const [content] = entry && hops < 8 ? readBlobs(repository, [entry.blob]) : [];
+    if (!content) return { fault: FAULTS.dangling };
+    if (entry?.mode !== SYMLINK || "fault" in content) return content;
+    const target = Buffer.from(content).toString();
+    return posix.isAbsolute(target)
+      ? { fault: FAULTS.outside }
+      : read(posix.join(posix.dirname(path), target), hops + 1);
+  };
+
+  return {
+    files,
+    *read(paths) {
+      const plain = paths.filter((path) => files.get(path));
+      let at = 0;
+      for (const content of readBlobs(
+        repository,
+        plain.map((path) => files.get(path) ?? ""),
+      ))
+        yield [plain[at++] ?? "", content];
+      for (const path of paths) if (!files.get(path)) yield [path, read(path, 0)];
+    },
+    missing(paths) {
+      const unknown = paths.filter((path) => !tree.has(path) && isInside(path));
+      if (unknown.length === 0) return [];
+      const known = new Set<string>();
+      for (const path of listTree(
+        repository,
+        revision,
+        unknown.length > 100 ? [posix.relative(`/${repository.prefix}`, "/") || "."] : unknown,
+      ).keys()) {
+        for (let folder = path; !known.has(folder); folder = posix.dirname(folder)) known.add(folder);
+      }
+      return unknown.filter(
+        (path) =>
+          !known.has(fromRoot(repository.prefix, posix.normalize(repository.prefix + path)).replace(/\/$/, "") || "."),
+      );
+    },
+    search: (search) => grep(repository, search, revision ? [] : ["--cached"], revision),
+  };
+}

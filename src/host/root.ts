@@ -1,0 +1,37 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { MemlintError } from "../model/errors.ts";
+import { CONTINUITY } from "../model/layout.ts";
+
+/** Exactly `given`, or else the nearest folder from `from` upward, if it holds a layer. */
+export function findRoot(given: string | undefined, from: string = process.cwd()): string | undefined {
+  for (let folder = resolve(given ?? from); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, CONTINUITY))) return realpathSync.native(folder);
+    if (given !== undefined || folder === dirname(folder)) return undefined;
+  }
+}
+
+export function requireRoot(given: string | undefined): string {
+  const root = findRoot(given);
+  if (root) return root;
+  throw new MemlintError(
+    given === undefined
+      ? `There is no ${CONTINUITY} here or in any folder above. Create a layer with \`memlint init\`, or give --root.`
+      : `There is no ${CONTINUITY} in ${given}. --root takes the folder that holds memory/.`,
+  );
+}
+
+/** `path` relative to `root` with forward slashes, or nothing if it lies outside. Both are taken as written. */
+export function pathWithin(root: string, path: string): string | undefined {
+  const way = relative(root, path);
+  return way === ".." || way.startsWith(`..${sep}`) || isAbsolute(way) ? undefined : way.split(sep).join("/");
+}
+
+/** Where a path really lies, following symbolic links as far as it exists. */
+export function realPath(path: string): string {
+  const absolute = resolve(path);
+  if (existsSync(absolute)) return realpathSync.native(absolute);
+  return absolute === dirname(absolute)
+    ? absolute
+    : join(realPath(dirname(absolute)), relative(dirname(absolute), absolute));
+}
