@@ -42,13 +42,14 @@ export function drawWires(canvas, links, lit) {
 }
 
 /**
- * Leaves by the top of a card and arrives at the bottom of its target.
+ * Joins the top of the lower card to the bottom of the upper one.
  * @param {Bounds} from
  * @param {Bounds} to
  * @param {number} lane
  * @returns {Point[]}
  */
 function route(from, to, lane) {
+  if (to.top > from.bottom) return route(to, from, lane).reverse();
   const [start, middle] = [Math.round((from.left + from.right) / 2), Math.round((from.top + from.bottom) / 2)];
   /** @type {(...coordinates: number[]) => Point[]} */
   const through = (...xy) => xy.flatMap((x, at) => (at % 2 ? [] : [[x, Number(xy[at + 1])]]));
@@ -57,7 +58,7 @@ function route(from, to, lane) {
 
   const [above, trunk, below, end] = [from.top - lane, to.right + lane, to.bottom + lane + 4, to.right - 20];
   if (from.top > to.bottom && from.top - to.bottom < rowSpacing) {
-    if (from.left === to.left && from.right === to.right) return through(start, from.top, start, to.bottom);
+    if (to.left < start && start < to.right) return through(start, from.top, start, to.bottom);
     return through(start, from.top, start, above, end, above, end, to.bottom);
   }
   return through(start, from.top, start, above, trunk, above, trunk, below, end, below, end, to.bottom);

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { generateLayer, sizeAt } from "../../bench/generate.ts";
+import { project } from "../support/project.ts";
 
 const layer = generateLayer({ seed: 1, ...sizeAt(1) });
 const under = (files, folder) => Object.entries(files).filter(([path]) => path.startsWith(folder));
@@ -28,4 +29,20 @@ test("a large archive is spread over files of at most 2 MB", () => {
 
 test("too few logs for anything to have faded is refused", () => {
   expect(() => generateLayer({ seed: 1, logs: 10, live: 5, archived: 5 })).toThrow("at least 22 logs");
+});
+
+test.each([
+  { seed: 1, ...sizeAt(1) },
+  { seed: 2, logs: 30, live: 150, archived: 40 },
+])("a layer needs housekeeping and has no other fault: %j", (options) => {
+  const { summary, findings } = project(generateLayer(options)).json("lint");
+  const warned = new Set(findings.filter(({ severity }) => severity === "warning").map(({ rule }) => rule));
+  expect(summary).toMatchObject({ live: options.live, archived: options.archived, sessions: options.logs, errors: 0 });
+  expect([...warned].sort()).toEqual([
+    "closed-thread-bloat",
+    "continuity-bloat",
+    "overdue",
+    "review-overdue",
+    "stale-metadata",
+  ]);
 });

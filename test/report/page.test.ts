@@ -103,6 +103,16 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     expect(await names(".card")).toEqual(["stray-work", "bp-gone"]);
   });
 
+  test("a fact sits beside its decision record, and a link that points down is drawn too", async () => {
+    const record = (id) => node(id, "decision", { kind: "record" });
+    const formalizes = (from, to) => ({ from, to, type: "formalizes" });
+    const nodes = [node("a", "decision"), node("b", "decision"), record("adr-1"), record("adr-2"), node("t", "thread")];
+    const edges = [formalizes("adr-1", "a"), formalizes("adr-2", "t")];
+    const { page, names } = await open({ ...shop, graph: view(nodes, edges) });
+    expect(await names(".card")).toEqual(["adr-1", "a", "adr-2", "b", "t"]);
+    expect(await page.locator("#wires .formalizes").count()).toBe(2);
+  });
+
   test("a click lights up the trace and shows the text, and a second click clears it", async () => {
     const { page, card, names, words } = await open(shop);
     await card("bp-outage").click();

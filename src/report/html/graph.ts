@@ -75,5 +75,6 @@ ${node?.file && html`<p class="place">${node.file}:${node.line}</p>`}
 
 function summary({ to, type, broken }: Arrow, others: number): Markup {
   if (broken) return html`<span class="link bad">✕ broken link</span>`;
-  return html`<span class="link">${type === "serves" ? "↑" : type} ${to.id}${others > 0 && ` +${others}`}</span>`;
+  const target = to.node?.kind === "vision" && to.state === "live" ? "Vision" : to.id;
+  return html`<span class="link">${type === "serves" ? "↑" : type} ${target}${others > 0 && ` +${others}`}</span>`;
 }
