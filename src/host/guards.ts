@@ -55,7 +55,7 @@ export function inspectHooks({ top, prefix }: Repository): Hooks {
   }
   const dormant = [join(top, prefix, ".husky"), join(top, ".husky")].find(existsSync);
   if (isFree) return dormant ? found("husky", join(dormant, "pre-commit")) : found("nobody", hook);
-  return found(script.startsWith("#!/bin/sh\n# memlint ") ? "memlint" : "other", hook);
+  return found(script.startsWith("#!/bin/sh\n# memlint refuses ") ? "memlint" : "other", hook);
 }
 
 export function hasJob({ top, prefix }: Repository, forge: "github" | "gitlab"): boolean {

@@ -1,19 +1,17 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { MemlintError, messageOf } from "../model/errors.ts";
 import { findRepository } from "./git.ts";
+import { findRoot, pathWithin, realPath } from "./root.ts";
 
 /** The folder that `init` works in: the given one, else the nearest layer of this repository, else the current one. */
 export function initRoot(given: string | undefined): string {
   const start = resolve(given ?? ".");
   if (!isFolder(start)) throw new MemlintError(`--root ${given} is not a folder.`);
-  const real = realpathSync(start);
-  if (given !== undefined) return real;
+  const real = realPath(start);
+  const found = findRoot(given);
   const top = findRepository(real)?.top;
-  for (let folder = real; ; folder = dirname(folder)) {
-    if (existsSync(join(folder, "memory/continuity.md"))) return folder;
-    if (folder === top || folder === dirname(folder)) return real;
-  }
+  return found && (!top || pathWithin(top, found) !== undefined) ? found : real;
 }
 
 /** Whether something has this name, even a broken link. */
@@ -43,7 +41,7 @@ export function isFolder(path: string): boolean {
 /** Whether a write to `path`, which need not exist yet, stays in `base` once links are followed. */
 export function staysIn(base: string, path: string): boolean {
   const taken = nearest(path);
-  return existsSync(taken) && join(realpathSync(taken), sep).startsWith(join(realpathSync(base), sep));
+  return existsSync(taken) && pathWithin(realPath(base), realPath(taken)) !== undefined;
 }
 
 /** Keeps a byte order mark, so that text which is written back keeps it too. */

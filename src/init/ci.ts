@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { MemlintError, messageOf } from "../model/errors.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
-import { filled, kebab, shellWord } from "./template.ts";
+import { filled, guardName, shellWord } from "./template.ts";
 
 export type Forge = "github" | "gitlab";
 
@@ -17,7 +17,8 @@ export function planCi(workspace: Workspace, forge: Forge, from: string | undefi
   const source = from === undefined ? fromDependency(workspace) : fromGit(from);
   const enter = source.folder ? [`cd ${shellWord(`./${source.folder}`)}`] : [];
   const root = folder && ` --root ${shellWord(posix.relative(`/${source.folder}`, `/${folder}`) || ".")}`;
-  const text = filled(workspace.template(`ci/${forge}.yml`), {
+  // Not named `.yml`, since a formatter would read the blanks as YAML.
+  const text = filled(workspace.template(`ci/${forge}.yml.in`), {
     name: folder ? JSON.stringify(`memlint ${folder}`) : "memlint",
     install: [...enter, ...source.install],
     enter,
@@ -26,7 +27,7 @@ export function planCi(workspace: Workspace, forge: Forge, from: string | undefi
   const create = (path: string): Plan => writing({ action: "create", file: join(top, path), text });
   if (forge === "gitlab" && !exists(join(top, ".gitlab-ci.yml"))) return create(".gitlab-ci.yml");
 
-  const name = `${["memlint", kebab(folder)].filter(Boolean).join("-")}.yml`;
+  const name = `${guardName(folder)}.yml`;
   const path = `${forge === "github" ? ".github/workflows" : ".gitlab/ci"}/${name}`;
   const isTaken = exists(join(top, path));
   if (forge === "github")

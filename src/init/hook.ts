@@ -1,7 +1,8 @@
 import { join, posix, relative } from "node:path";
 import type { Hooks } from "../model/init.ts";
+import { CONTINUITY } from "../model/layout.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
-import { filled, kebab, shellWord } from "./template.ts";
+import { filled, guardName, shellWord } from "./template.ts";
 
 const binary = "node_modules/.bin/memlint";
 
@@ -15,7 +16,7 @@ export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean):
   const local = binaries.find((path) => exists(join(top, path)));
   const args = `lint --staged${folder && ` --root ${shellWord(folder)}`}`;
   const script = filled(workspace.template("hook.sh"), {
-    continuity: shellWord(posix.join(folder, "memory/continuity.md")),
+    continuity: shellWord(posix.join(folder, CONTINUITY)),
     // A linked worktree often has no dependencies of its own. The hook's path leads to those of the main one.
     binaries: ["", '"${0%/.git/*}"/'].flatMap((base) => binaries.map((path) => base + shellWord(path))).join(" "),
     arguments: args,
@@ -29,7 +30,7 @@ export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean):
 function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: string, command: string): Plan {
   const { top, folder, read } = workspace;
   const name = relative(top, file);
-  const id = ["memlint", kebab(folder)].filter(Boolean).join("-");
+  const id = guardName(folder);
   const scalar = /^[\w ./-]+$/.test(command) ? command : JSON.stringify(command);
   const create = (path: string): Plan =>
     writing({ action: "create", file: path, text: `#!/bin/sh\n${script}`, executable: true });
@@ -64,7 +65,7 @@ function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: 
     case "shared":
       return asking(
         `The hooks of this repository lie outside it, where others may use them. To guard it, add this line to ${file}:`,
-        `[ ! -f ${shellWord(posix.join(folder, "memory/continuity.md"))} ] || ${command} || exit`,
+        `[ ! -f ${shellWord(posix.join(folder, CONTINUITY))} ] || ${command} || exit`,
       );
     case "other":
       return asking(`${name} is another hook, and was left alone. Add this line near its top:`, `${command} || exit`);

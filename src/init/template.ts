@@ -19,3 +19,8 @@ export function kebab(name: string): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return plain.match(/[a-z\d]+/g)?.join("-") ?? "";
 }
+
+/** What the hook or job for the layer in `folder` is called, so that two layers get one each. */
+export function guardName(folder: string): string {
+  return kebab(`memlint ${folder}`);
+}
