@@ -1,11 +1,14 @@
 import { join, resolve } from "node:path";
-import { findRepository } from "../host/git.ts";
 import { real } from "../host/verify/paths.ts";
+import { findProject } from "../host/verify/root.ts";
 import { openRunFolder } from "../host/verify/run-folder.ts";
 import { MemlintError } from "../model/errors.ts";
 import { escalationPage } from "../verify/escalation.ts";
+import { resultOf, selectItems } from "../verify/items.ts";
 import { attemptsOf, type Run, winnerOf } from "../verify/model.ts";
 import { planRun } from "../verify/plan.ts";
+import { readConfig } from "./config.ts";
+import { openLayer } from "./layer.ts";
 import { drive, interrupted } from "./verify/drive.ts";
 import { writeHandOff } from "./verify/hand-off.ts";
 import type { VerifyOptions, VerifyResult } from "./verify/types.ts";
@@ -17,14 +20,25 @@ export type { VerifyOptions, VerifyProgress, VerifyResult } from "./verify/types
  * It rejects with a `MemlintError` for options that make no sense. Every other ending is a verdict.
  */
 export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
-  const { root: givenRoot, out, signal = new AbortController().signal, onProgress, ...flags } = options;
+  const {
+    root: given,
+    ids = [],
+    all,
+    record,
+    out,
+    signal = new AbortController().signal,
+    onProgress,
+    ...flags
+  } = options;
   if (process.platform === "win32") throw new MemlintError("verify needs a POSIX shell. On Windows, run it in WSL.");
-  const root = real(resolve(givenRoot ?? "."));
-  if (!root) throw new MemlintError(`--root ${givenRoot} does not exist.`);
-  const repository = findRepository(root);
-  if (!repository) throw new MemlintError(`verify needs a git repository, and ${root} is not in one. Run git init.`);
+  if (all && ids.length > 0) throw new MemlintError("Give ids or --all, not both.");
+  const byId = all || ids.length > 0;
+  if (record && !byId) throw new MemlintError("--record writes the results of items. Give an id, or --all.");
 
-  const plan = planRun(flags);
+  const { root, repository } = findProject(given);
+  const { items, goal } = byId ? selectItems((await openLayer({ root: given })).graph, ids) : { items: [], goal: "" };
+  const commands = items.map(({ command }) => command);
+  const plan = planRun(flags, (await readConfig(root)).verify, commands);
   plan.mount = plan.mount.map((path) => resolve(path));
   const folder = openRunFolder(repository.gitDir, out === undefined ? undefined : resolve(out));
   const save = (run: Run): VerifyResult => {
@@ -36,6 +50,8 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       patch: winnerOf(run) ? join(folder.path, "candidate.patch") : null,
       runDir: folder.path,
       repository: repository.top,
+      items: items.map((item) => resultOf(item, plan, run.base)),
+      recorded: null,
       base: run.base,
       candidates: run.candidates,
     };
@@ -45,7 +61,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
 
   // What stays if this process is killed outright.
   save({ ...interrupted, base: [], candidates: [] });
-  const run = await drive(repository, { plan, goal: "", folder, onProgress }, signal);
+  const run = await drive(repository, { plan, goal, folder, onProgress }, signal);
   if (run.verdict !== "passed") folder.write("escalation.md", escalationPage(run));
   if (plan.envelope ?? [root, repository.top].some((each) => real(join(each, "ECL_VERSION")))) {
     await writeHandOff(run, folder);

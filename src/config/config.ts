@@ -1,4 +1,5 @@
 import type { Severity } from "../model/finding.ts";
+import type { VerifySettings } from "../verify/options.ts";
 
 /** The contents of `.memlint.json`. */
 export interface Config {
@@ -6,10 +7,5 @@ export interface Config {
   rules?: Record<string, Severity | "off">;
   /** Globs of the source files that may carry `serves:` tags. */
   code?: string[];
-  verify?: VerifyConfig;
-}
-
-export interface VerifyConfig {
-  tests?: string;
-  protect?: string[];
+  verify?: VerifySettings;
 }

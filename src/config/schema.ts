@@ -2,15 +2,34 @@ import * as z from "zod/mini";
 import { MemlintError, messageOf } from "../model/errors.ts";
 import { CONFIG } from "../model/layout.ts";
 import { closest, didYouMean } from "../model/suggest.ts";
+import { tiers, type VerifySettings } from "../verify/options.ts";
 import type { Config } from "./config.ts";
 
 const text = z.string().check(z.minLength(1));
 const globs = z.array(text);
+const count = z.optional(z.int().check(z.minimum(1)));
 
 const verify = z.strictObject({
   tests: z.optional(text),
+  regression: z.optional(text),
+  reproduction: z.optional(text),
+  lintHook: z.optional(z.array(text)),
+  fixHook: z.optional(text),
+  judgeHook: z.optional(text),
+  setup: z.optional(text),
+  maxAttempts: count,
+  k: count,
+  requireRed: z.optional(z.boolean()),
+  fanout: count,
+  jobs: count,
   protect: z.optional(globs),
-});
+  allow: z.optional(globs),
+  allowTestEdits: z.optional(z.boolean()),
+  via: z.optional(text),
+  timeout: count,
+  tier: z.optional(z.enum(tiers)),
+  envelope: z.optional(z.boolean()),
+} satisfies Record<keyof VerifySettings, unknown>);
 
 function schemaFor(ruleNames: string[]): z.ZodMiniType<Config> {
   const level = z.optional(z.enum(["off", "info", "warning", "error"]));

@@ -7,7 +7,7 @@ import { type Colors, inert } from "./terminal.ts";
 export function verifyText(result: VerifyResult, colors: Colors): string {
   const { verdict, reason, candidates, patch, runDir, repository } = result;
   const paint = verdict === "passed" ? colors.green : colors.red;
-  const lines = [`${paint(colors.bold(verdict))}  ${plain(reason)}`];
+  const lines = [...itemTable(result, colors), `${paint(colors.bold(verdict))}  ${plain(reason)}`];
   const row = (label: string, text: string | null): void => {
     if (text) lines.push(`  ${colors.dim(label.padEnd(12))}${inert(text).replaceAll("\n", " ")}`);
   };
@@ -29,6 +29,7 @@ export function verifyText(result: VerifyResult, colors: Colors): string {
     );
     row("log", join(runDir, failure.log));
   }
+  row("recorded", result.recorded);
   if (patch) {
     const files = winnerOf(result)?.files ?? [];
     row(plural(files.length, "file"), listed(files));
@@ -37,6 +38,18 @@ export function verifyText(result: VerifyResult, colors: Colors): string {
   }
   if (verdict !== "passed") row("next", join(runDir, "escalation.md"));
   return lines.join("\n");
+}
+
+function itemTable({ items, candidates }: VerifyResult, colors: Colors): string[] {
+  if (items.length === 0) return [];
+  const ids = items.map(({ id }) => plain(id));
+  const widest = (texts: string[]): number => Math.max(...texts.map(({ length }) => length));
+  const [resultWidth, idWidth] = [widest(items.map(({ result }) => result)), widest(ids)];
+  const rows = items.map(({ result, command }, index) => {
+    const paint = result === "passed" ? colors.green : result === "unproven" ? colors.yellow : colors.red;
+    return `  ${paint(result.padEnd(resultWidth))}  ${ids[index]?.padEnd(idWidth)}  ${colors.dim(plain(command))}`;
+  });
+  return [candidates.length > 0 ? "On your tree, before any repair:" : "On your tree:", ...rows, ""];
 }
 
 /** One line for a command that has ended. */

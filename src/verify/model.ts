@@ -104,6 +104,17 @@ export interface Run extends Ending {
   candidates: Candidate[];
 }
 
+/** What the user's own tree showed of one item of the memory. */
+export interface ItemResult {
+  id: string;
+  file: string;
+  line: number;
+  command: string;
+  /** `unproven` has not failed, but has had fewer than k rounds, or a check that all items share has not passed. */
+  result: "passed" | "failed" | "flaky" | "could-not-run" | "unproven";
+  log: string | null;
+}
+
 export function checksIn(events: readonly LoopEvent[]): CheckEvent[] {
   return events.filter((event) => event.kind === "check");
 }

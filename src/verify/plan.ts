@@ -39,7 +39,7 @@ export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acc
   const reproduces = checks.some(({ phase }) => phase === "reproduction");
 
   if (checks.length === 0) refuse("Nothing to run. Give an id, --all, --tests, or --regression and --reproduction.");
-  if (options.tests && options.regression) refuse("Give --tests or --regression, not both.");
+  if (options.tests && options.regression) refuse("--tests and --regression name the same suite. Give one of them.");
   if (options.requireRed && !reproduces) refuse("--require-red needs a reproduction: give --reproduction or an id.");
   if (fixHook && !via && !flags.allowUnsafeHost) {
     refuse("A fix hook runs code that nobody has read. Isolate it with --via bwrap, or pass --allow-unsafe-host.");

@@ -2,6 +2,8 @@ import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import picomatch from "picomatch";
 import { MemlintError } from "../model/errors.ts";
+import { CONFIG, CONTINUITY, isLayerPath } from "../model/layout.ts";
+import { isAtOrBelow } from "../model/paths.ts";
 import { fromRoot, type Sources } from "./loci.ts";
 import type { Violation } from "./model.ts";
 import type { Plan } from "./plan.ts";
@@ -26,7 +28,6 @@ const runnerConfiguration = new RegExp(
     .map(({ source }) => source)
     .join("|")})$`,
 );
-const memoryLayer = /^(?:memory|\.agent|docs\/arch-decisions)\//;
 
 /** A file that is the hook's to edit, apart from the part that says how tests run. */
 export function isManifest(path: string): boolean {
@@ -43,7 +44,7 @@ export function guardFor(plan: Plan, { files, prefix }: Omit<Sources, "tops">, r
   }
   const protect = plan.protect.map((glob) => ({ glob, matches: matcher(glob) }));
   const allow = plan.allow.map(matcher);
-  const hasLayer = files.has(`${prefix}memory/continuity.md`);
+  const hasLayer = files.has(`${prefix}${CONTINUITY}`);
 
   const packageScripts = (folder: string): Record<string, unknown> => {
     const path = posix.join(folder, "package.json");
@@ -55,8 +56,8 @@ export function guardFor(plan: Plan, { files, prefix }: Omit<Sources, "tops">, r
   const protection = ({ path, texts }: Change, file: string): string | undefined => {
     const rule = protect.find(({ matches }) => matches(file));
     if (rule) return `protected by ${rule.glob}`;
-    if (file === ".memlint.json") return "memlint's configuration";
-    if (hasLayer && memoryLayer.test(file)) return "the memory layer";
+    if (file === CONFIG) return "memlint's configuration";
+    if (hasLayer && isLayerPath(file)) return "the memory layer";
     if (plan.allowTestEdits) return undefined;
     if (files.has(path) && testFile.test(file)) return "an existing test";
     if (scripts.has(path)) return "a script that a check runs";
@@ -81,7 +82,7 @@ function matcher(glob: string): (file: string) => boolean {
   const pattern = posix.normalize(glob).replace(/(?<=.)\/$/, "");
   const patterns = pattern === "." ? ["**"] : pattern.startsWith("!") ? [pattern] : [pattern, `${pattern}/**`];
   const matches = picomatch(patterns, { dot: true });
-  return (file) => file === pattern || file.startsWith(`${pattern}/`) || matches(file);
+  return (file) => isAtOrBelow(file, pattern) || matches(file);
 }
 
 function runnerPart(path: string, text: string): unknown {

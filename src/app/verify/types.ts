@@ -1,9 +1,15 @@
-import type { Candidate, LoopEvent, Outcome, Phase, Verdict } from "../../verify/model.ts";
+import type { Candidate, ItemResult, LoopEvent, Outcome, Phase, Verdict } from "../../verify/model.ts";
 import type { VerifyFlags } from "../../verify/options.ts";
 
 export interface VerifyOptions extends VerifyFlags {
-  /** Where commands run and globs start. By default the nearest folder with a memory layer, else the current one. */
+  /** Where commands run and globs start. By default the nearest folder with a memory layer or a configuration. */
   root?: string;
+  /** Items whose `verify:` commands, with those of the items that serve them, are the reproduction. */
+  ids?: string[];
+  /** The same for every live item. */
+  all?: boolean;
+  /** Writes a session log of the items' results, unless the last record already says the same. */
+  record?: boolean;
   /** The run folder. By default a new one inside the git folder. */
   out?: string;
   /** Stops the run, which then resolves as `interrupted`. */
@@ -32,6 +38,9 @@ export interface VerifyResult {
   runDir: string;
   /** The top of the repository, where the patch applies. */
   repository: string;
+  items: ItemResult[];
+  /** The log that `record` wrote, relative to the root. */
+  recorded: string | null;
   /** What ran on the user's own tree. */
   base: LoopEvent[];
   candidates: Candidate[];

@@ -3,8 +3,9 @@ import { tiers } from "../../verify/options.ts";
 import { addCommand, repeated, wholeNumber } from "../command.ts";
 
 export function verifyCommand(program: Command): void {
-  addCommand(program, "verify", "run acceptance checks, and drive a bounded repair loop")
+  addCommand(program, "verify [ids...]", "run acceptance checks, and drive a bounded repair loop")
     .optionsGroup("What must pass:")
+    .option("--all", "every live item's `verify:` command")
     .option("--tests <command>", "the test suite")
     .option("--regression <command>", "the tests that must keep passing; they run first")
     .option("--reproduction <command>", "the test that shows the bug")
@@ -31,5 +32,5 @@ export function verifyCommand(program: Command): void {
     .optionsGroup("What is written:")
     .option("--out <dir>", "the run folder (default: inside the git folder)")
     .option("--envelope", "also write ECL v2 hand-off envelopes")
-    .action(async (options) => (await import("../verify.ts")).runVerify(options));
+    .action(async (ids: string[], options) => (await import("../run-verify.ts")).runVerify({ ...options, ids }));
 }

@@ -1,0 +1,21 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { MemlintError } from "../../model/errors.ts";
+import { CONFIG } from "../../model/layout.ts";
+import { findRepository, type Repository } from "../git.ts";
+import { findRoot, realPath } from "../root.ts";
+
+/** Verifying needs no layer. Without one, the root is the nearest folder with a configuration, else the current one. */
+export function findProject(given: string | undefined): { root: string; repository: Repository } {
+  const start = findRoot(given) ?? realPath(given ?? ".");
+  if (!existsSync(start) || !statSync(start).isDirectory()) throw new MemlintError(`--root ${given} is not a folder.`);
+  const { top } = findRepository(start) ?? {};
+  if (!top) throw new MemlintError(`verify needs a git repository, and ${start} is not in one. Run git init.`);
+
+  let root = start;
+  if (given === undefined && findRoot(start) === undefined) {
+    while (root !== top && !existsSync(join(root, CONFIG))) root = dirname(root);
+    if (!existsSync(join(root, CONFIG))) root = start;
+  }
+  return { root, repository: findRepository(root) as Repository };
+}
