@@ -6,8 +6,8 @@
  * @typedef {[x: number, y: number]} Point
  */
 
-/** Distances from a card at which lines run. All lines to one target share a lane, and so merge into one trunk. */
-const lanes = [7, 11, 15];
+/** Distances from a card at which lines run. In a gutter, the lines to one target share a lane and so merge. */
+const lanes = [6, 10, 14, 18];
 const cornerRadius = 5;
 /** Less than the height of any card, and more than the space between two rows. */
 const rowSpacing = 90;
@@ -25,12 +25,15 @@ export function drawWires(canvas, links, lit) {
     const [x, y] = [Math.round(left - origin.left), Math.round(top - origin.top)];
     return { left: x, top: y, right: x + Math.round(width), bottom: y + Math.round(height) };
   };
-  /** @type {Map<HTMLElement, number>} */
-  const laneOf = new Map();
+  /** @type {Map<string, HTMLElement[]>} */
+  const targetsIn = new Map();
   const drawn = document.createDocumentFragment();
-  for (const link of links.toSorted((a, b) => Number(lit.has(a)) - Number(lit.has(b)))) {
-    if (!laneOf.has(link.to)) laneOf.set(link.to, Number(lanes[laneOf.size % lanes.length]));
-    const points = route(boundsOf(link.from), boundsOf(link.to), Number(laneOf.get(link.to)));
+  for (const link of links) {
+    const points = route(boundsOf(link.from), boundsOf(link.to), (gutter) => {
+      const targets = targetsIn.get(gutter) ?? [];
+      if (!targets.includes(link.to)) targetsIn.set(gutter, [...targets, link.to]);
+      return Number(lanes[Number(targetsIn.get(gutter)?.indexOf(link.to)) % lanes.length]);
+    });
     const path = document.createElementNS("http://www.w3.org/2000/svg", "path");
     path.setAttribute("d", outline(points));
     path.classList.add(link.type);
@@ -38,6 +41,8 @@ export function drawWires(canvas, links, lit) {
     path.classList.toggle("lit", lit.has(link));
     drawn.append(path);
   }
+  // Last, so that they lie on top.
+  drawn.append(...drawn.querySelectorAll(".lit"));
   canvas.replaceChildren(drawn);
 }
 
@@ -45,22 +50,24 @@ export function drawWires(canvas, links, lit) {
  * Joins the top of the lower card to the bottom of the upper one.
  * @param {Bounds} from
  * @param {Bounds} to
- * @param {number} lane
+ * @param {(gutter: string) => number} laneIn
  * @returns {Point[]}
  */
-function route(from, to, lane) {
-  if (to.top > from.bottom) return route(to, from, lane).reverse();
+function route(from, to, laneIn) {
+  if (to.top > from.bottom) return route(to, from, laneIn).reverse();
   const [start, middle] = [Math.round((from.left + from.right) / 2), Math.round((from.top + from.bottom) / 2)];
   /** @type {(...coordinates: number[]) => Point[]} */
   const through = (...xy) => xy.flatMap((x, at) => (at % 2 ? [] : [[x, Number(xy[at + 1])]]));
   if (from.top === to.top && Math.abs(to.left - from.right) < 40) return through(from.right, middle, to.left, middle);
   if (from.top === to.top && Math.abs(from.left - to.right) < 40) return through(from.left, middle, to.right, middle);
 
-  const [above, trunk, below, end] = [from.top - lane, to.right + lane, to.bottom + lane + 4, to.right - 20];
-  if (from.top > to.bottom && from.top - to.bottom < rowSpacing) {
-    if (to.left < start && start < to.right) return through(start, from.top, start, to.bottom);
-    return through(start, from.top, start, above, end, above, end, to.bottom);
-  }
+  const inNextRow = from.top > to.bottom && from.top - to.bottom < rowSpacing;
+  if (inNextRow && to.left < start && start < to.right) return through(start, from.top, start, to.bottom);
+
+  const [above, end] = [from.top - laneIn(`above ${from.top}`), to.right - 20];
+  if (inNextRow) return through(start, from.top, start, above, end, above, end, to.bottom);
+
+  const [trunk, below] = [to.right + laneIn(`right of ${to.right}`), to.bottom + 9];
   return through(start, from.top, start, above, trunk, above, trunk, below, end, below, end, to.bottom);
 }
 

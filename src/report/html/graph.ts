@@ -59,22 +59,23 @@ ${arranged(bands, linksOf).map(band)}
 
 function card({ key, id, state, node }: Box, links: Arrow[], text: string | undefined): Markup {
   const title = node ? node.title : "Nothing has this id";
+  const loose = node?.kind === "gap" && state === "open" && html`<span class="link loose">serves nothing</span>`;
   const shown = links.find((link) => link.broken) ?? links[0];
   return html`
 <button type="button" class="card ${state} ${node?.kind}" id="${key}" aria-pressed="false">
 <span class="name">${id}</span>
 ${title !== id && html`<span class="title">${clipped(title, 160)}</span>`}
-<span class="foot"><span class="state ${state}">${state} ${node?.kind}</span>${shown && summary(shown, links.length - 1)}</span>
+<span class="foot"><span class="state ${state}">${state} ${node?.kind}</span>${shown ? summary(shown, links.length - 1) : loose}</span>
 </button><template id="${key}-text">
 <p><span class="state ${state}">${state} ${node?.kind}</span></p>
 <h3>${id}</h3>
 ${node?.file && html`<p class="place">${node.file}:${node.line}</p>`}
-<div class="text">${text ? formatted(text) : html`<p>${title}</p>`}</div>
+<div class="text">${(!text || node?.kind === "record") && html`<h4>${title}</h4>`}${text && formatted(text)}</div>
 </template>`;
 }
 
 function summary({ to, type, broken }: Arrow, others: number): Markup {
   if (broken) return html`<span class="link bad">✕ broken link</span>`;
   const target = to.node?.kind === "vision" && to.state === "live" ? "Vision" : to.id;
-  return html`<span class="link">${type === "serves" ? "↑" : type} ${target}${others > 0 && ` +${others}`}</span>`;
+  return html`<span class="link">${type === "serves" || type === "implements" ? "↑" : type} ${target}${others > 0 && ` +${others}`}</span>`;
 }
