@@ -179,3 +179,11 @@ describe.skipIf(!installed("pre-commit"))("the pre-commit framework", () => {
     expect(expectGuarded(repo, env)).toContain("Passed");
   });
 });
+
+test("`npm pack` prints only the tarball's name, which is how the pre-commit framework builds memlint", () => {
+  const manifest = { name: "small", version: "1.0.0", scripts: { prepare: "echo building" } };
+  const folder = project({ ".npmrc": at(checkout).read(".npmrc"), "package.json": JSON.stringify(manifest) });
+  const settings = Object.keys(process.env).filter((name) => /^npm_config_/i.test(name));
+  const env = Object.fromEntries(settings.map((name) => [name, undefined]));
+  expect(folder.run("npm", ["pack"], { env }).stdout).toBe("small-1.0.0.tgz\n");
+});
