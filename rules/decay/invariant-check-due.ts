@@ -1,4 +1,5 @@
 import { defineRule } from "../../src/engine/rule.ts";
+import { isInvariantCheckDue } from "../../src/graph/due.ts";
 import { isOpenGate } from "../../src/model/fact.ts";
 import { stateEntry } from "../../src/model/layer.ts";
 import { CONTINUITY } from "../../src/model/layout.ts";
@@ -13,7 +14,7 @@ export default defineRule({
   *check({ graph }) {
     const count = graph.logsSince("last_invariant_check").length;
     const every = graph.policy.verify_invariants_every;
-    if (count === 0 || count < every || graph.present.some((fact) => fact.gate === "invariants" && isOpenGate(fact)))
+    if (!isInvariantCheckDue(graph) || graph.present.some((fact) => fact.gate === "invariants" && isOpenGate(fact)))
       return;
     const stamp = stateEntry(graph.layer, "last_invariant_check");
     yield {

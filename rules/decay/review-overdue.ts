@@ -1,4 +1,5 @@
 import { defineRule } from "../../src/engine/rule.ts";
+import { isReviewDue } from "../../src/graph/due.ts";
 import { stateEntry } from "../../src/model/layer.ts";
 import { CONTINUITY } from "../../src/model/layout.ts";
 import { topOf, within } from "../../src/model/position.ts";
@@ -12,7 +13,7 @@ export default defineRule({
   *check({ graph }) {
     const count = graph.logsSince("last_review").length;
     const { review_every } = graph.policy;
-    if (count === 0 || count < review_every) return;
+    if (!isReviewDue(graph)) return;
     const stamp = stateEntry(graph.layer, "last_review");
     yield {
       at: stamp ? within({ file: CONTINUITY }, stamp) : topOf(CONTINUITY),

@@ -2,7 +2,8 @@ import { relative, sep } from "node:path";
 import { findRepository } from "../host/git.ts";
 import { hasJob, inspectHooks, isOnPath } from "../host/guards.ts";
 import { packageFile } from "../host/package.ts";
-import { createFile, initRoot, isTaken, obstacleTo, readIfFile, replaceFile, staysIn } from "../host/workspace.ts";
+import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "../host/workspace.ts";
+import { replaceFile } from "../host/writes.ts";
 import { type Forge, planCi } from "../init/ci.ts";
 import { planHook } from "../init/hook.ts";
 import { planLayer } from "../init/layer.ts";
@@ -53,7 +54,7 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
   }
 
   const { writes, steps } = joined(plans);
-  if (!dryRun) for (const write of writes) await carryOut(write);
+  if (!dryRun) for (const write of writes) carryOut(write);
   const files = writes.map(({ action, file }) => ({ action, file: relative(root, file).split(sep).join("/") }));
   return { version: 1, applied: !dryRun, files, steps };
 }
@@ -69,10 +70,10 @@ function confined(plan: Plan, bases: string[]): Plan {
   return plan;
 }
 
-async function carryOut({ action, file, text, executable }: Write): Promise<void> {
+function carryOut({ action, file, text, executable }: Write): void {
   try {
     if (action === "create") createFile(file, text, executable);
-    else await replaceFile(file, text);
+    else replaceFile(file, text);
   } catch (error) {
     throw new MemlintError(`Cannot write ${file}: ${messageOf(error)}`);
   }

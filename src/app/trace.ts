@@ -15,32 +15,37 @@ import { readConfig } from "./config.ts";
 import { type OpenLayer, openLayer } from "./layer.ts";
 import type { LayerOptions } from "./options.ts";
 
-/** The code tags and commit trailers of the project, or of one path in it. */
-export async function readTags({ root, repository, source, caches }: OpenLayer, path?: string): Promise<Tag[]> {
+export async function readCodeTags({ root, source, caches }: OpenLayer): Promise<Tag[]> {
   const { code = [] } = await readConfig(root, { source, cache: caches.files });
-  const commits = repository ? servingCommits(repository, "HEAD", path) : [];
-  if (code.length + commits.length === 0) return [];
-  const [{ codeTags, commitTags }, { findSensitive }] = await Promise.all([
-    import("./code.ts"),
-    import("../secrets/scan.ts"),
-  ]);
-  const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
-  return [
-    ...codeTags(source, code).filter(({ file }) => path === undefined || isAtOrBelow(file, path)),
-    ...commitTags(commits.map((commit, at) => ({ ...commit, subject: subjects[at] ?? "" }))),
-  ];
+  return code.length > 0 ? (await import("./code.ts")).codeTags(source, code) : [];
 }
 
-/** What an item or a file serves, and what serves it. A path is taken from the current folder, else from the root. */
+/** The code tags and commit trailers of the project, or of one path in it. */
+export async function readTags(layer: OpenLayer, path?: string): Promise<Tag[]> {
+  const code = (await readCodeTags(layer)).filter(({ file }) => path === undefined || isAtOrBelow(file, path));
+  const commits = layer.repository ? servingCommits(layer.repository, "HEAD", path) : [];
+  if (commits.length === 0) return code;
+  const [{ commitTags }, { findSensitive }] = await Promise.all([import("./code.ts"), import("../secrets/scan.ts")]);
+  const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
+  return [...code, ...commitTags(commits.map((commit, at) => ({ ...commit, subject: subjects[at] ?? "" })))];
+}
+
+/** A path that a user gave is taken from the current folder, else from the root. */
+export function pathInRoot({ root, source }: OpenLayer, given: string): string | undefined {
+  const paths = [resolve(given), resolve(root, given)].flatMap((path) => pathWithin(root, realPath(path)) || []);
+  return paths.find((path) => source.missing([path]).length === 0) ?? paths[0];
+}
+
+/** What an item or a file serves, and what serves it. */
 export async function trace(target: string, options: LayerOptions = {}): Promise<TraceResult> {
   const layer = await openLayer(options);
-  const { graph, root, source } = layer;
+  const { graph, source } = layer;
   const fact = graph.get(normalId(target)) ?? graph.present.find(({ id }) => id === target);
   if (fact) return traceFact(graph, fact, await readTags(layer));
 
-  const paths = [resolve(target), resolve(root, target)].flatMap((path) => pathWithin(root, realPath(path)) || []);
-  const path = paths.find((candidate) => source.missing([candidate]).length === 0);
-  if (path !== undefined) return tracePath(graph, path, await readTags(layer, path));
+  const path = pathInRoot(layer, target);
+  if (path !== undefined && source.missing([path]).length === 0)
+    return tracePath(graph, path, await readTags(layer, path));
   const containing = graph.present
     .filter(({ id, footer }) => footer && id.includes(target.toLowerCase()))
     .map(({ id }) => id);

@@ -2,10 +2,13 @@ import { type Inspection, inspect, resultOf } from "../app/lint.ts";
 import { maskedLines } from "../app/load.ts";
 import { findRepository } from "../host/git.ts";
 import { packageVersion } from "../host/package.ts";
+import { writeNote } from "../host/terminal.ts";
 import { MemlintError } from "../model/errors.ts";
 import type { Diagnosis } from "../model/finding.ts";
-import { plural } from "../model/words.ts";
+import { BASELINE } from "../model/layout.ts";
+import { listed, plural } from "../model/words.ts";
 import { renderFindings, unfolded } from "../report/findings.ts";
+import { inert } from "../report/terminal.ts";
 import { print } from "./command.ts";
 import type { LintFlags } from "./commands/lint.ts";
 
@@ -17,9 +20,29 @@ export async function runLint(flags: LintFlags): Promise<void> {
     const scan = await scanFiles(flags.scanFiles, root);
     return report(flags, scan.root, scan);
   }
-  //FIX
+  if (flags.fix && flags.dryRun) {
+    const [{ fix }, { printEdit }] = await Promise.all([import("../app/write.ts"), import("./print-edit.ts")]);
+    return printEdit(flags, await fix({ root, cache, rules, dryRun: true }), "");
+  }
+  if (flags.fix) await applyFixes(flags);
+  if (flags.writeBaseline) {
+    const { writeBaseline } = await import("../app/baseline.ts");
+    writeNote(`${BASELINE} accepts ${plural(await writeBaseline({ root, cache }), "finding")}. Commit it.`);
+  }
   const inspection = await inspect({ root, cache, staged, range, rules });
   return report(flags, inspection.layer.root, inspection);
+}
+
+/** When fixing is refused, the findings that follow say what stands in the way. */
+async function applyFixes({ root, cache, rule: rules }: LintFlags): Promise<void> {
+  try {
+    const { fixed, files } = await (await import("../app/write.ts")).fix({ root, cache, rules });
+    if (files.length > 0) writeNote(inert(`Fixed ${plural(fixed, "finding")} in ${listed(files, 3)}.`));
+  } catch (error) {
+    if (!(error instanceof MemlintError) || error.exitCode !== 1) throw error;
+    writeNote(inert(`Nothing was fixed. ${error.message}`));
+    process.exitCode = 1;
+  }
 }
 
 async function report(

@@ -1,4 +1,5 @@
 import type { Layer, Suppression } from "../model/layer.ts";
+import { roleOf } from "../model/layout.ts";
 import type { Position } from "../model/position.ts";
 import { closest } from "../model/suggest.ts";
 import type { Context, Report } from "./rule.ts";
@@ -30,12 +31,16 @@ export function trackSuppressions({ files }: Layer, ruleNames: string[]): Suppre
       return found.length > 0;
     },
     ran: (rule) => ran.add(rule),
+    // A comment travels to the archive with its fact, where few rules look, and is needed again if it comes back.
     idle: () =>
       [...byFile].flatMap(([file, suppressions]) =>
         suppressions.flatMap((suppression) =>
           (suppression.rules.length > 0 ? suppression.rules : [""])
             .map((name) => ({ file, suppression, name, isKnown: ruleNames.includes(name) }))
-            .filter(({ name, isKnown }) => !isKnown || (ran.has(name) && !used.get(suppression)?.has(name)))
+            .filter(
+              ({ name, isKnown }) =>
+                !isKnown || (ran.has(name) && roleOf(file) !== "archive" && !used.get(suppression)?.has(name)),
+            )
             .map((idle) => (idle.isKnown ? idle : { ...idle, suggestion: closest(idle.name, ruleNames) })),
         ),
       ),

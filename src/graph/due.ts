@@ -124,3 +124,11 @@ export function isDue(graph: Graph, fact: Fact): boolean {
 export function closedThreads(graph: Graph): Fact[] {
   return graph.present.filter((fact) => fact.place === "live" && isClosed(fact));
 }
+
+export function isReviewDue(graph: Graph): boolean {
+  return graph.logsSince("last_review").length >= Math.max(1, graph.policy.review_every);
+}
+
+export function isInvariantCheckDue(graph: Graph): boolean {
+  return graph.logsSince("last_invariant_check").length >= Math.max(1, graph.policy.verify_invariants_every);
+}

@@ -37,6 +37,7 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
 
 function obstacleTo(fact: Fact, inside: Fact[], moving: Set<Fact>): string | undefined {
   if (fact.owner === "heading") return "its footer belongs to a heading";
+  if (fact.owner === "paragraph" && fact.text === "") return "its footer belongs to no text";
   if (fact.owner === "shared") return "it shares its block with other text";
   if (fact.place === "live" && [fact, ...inside].some(({ holdsOpenBox }) => holdsOpenBox))
     return "it holds an unticked box";

@@ -81,6 +81,7 @@ export function traceFact(graph: Graph, fact: Fact, tags: Tag[]): TraceResult {
   return {
     version: 1,
     node: factNode(graph, fact),
+    text: fact.text,
     up: walk(graph, fact.id, up(fact), up, new Set([fact])),
     down: walk(graph, fact.id, [...down(fact), ...replaced], down, new Set([fact])),
   };
@@ -109,6 +110,7 @@ export function tracePath(graph: Graph, path: string, tags: Tag[]): TraceResult 
   return {
     version: 1,
     node,
+    text: "",
     up: walk(graph, path, [...tagged, ...naming], stepsUp(graph), new Set()),
     down: walk(graph, path, commits, () => [], new Set()),
   };

@@ -51,10 +51,14 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
   addFolder("memory", true);
   for (const folder of [".", ...SIDE_FOLDERS]) addFolder(folder, false);
 
+  // A file that has no version yet must still read the same each time.
+  const pinned = new Map<string, Content>();
   const read = (path: string): Content => {
     const fault = faults.get(path);
     try {
-      return fault ? { fault } : readFileSync(`${root}/${path}`);
+      const content = fault ? { fault } : (pinned.get(path) ?? readFileSync(`${root}/${path}`));
+      if (!files.get(path)) pinned.set(path, content);
+      return content;
     } catch (error) {
       return { fault: faultOf(error) };
     }

@@ -59,9 +59,3 @@ export function createFile(file: string, text: string, executable = false): void
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text, { flag: "wx", mode: executable ? 0o777 : 0o666 });
 }
-
-/** Atomic, and keeps the file's mode and any link to it. */
-export async function replaceFile(file: string, text: string): Promise<void> {
-  const { default: writeFileAtomic } = await import("write-file-atomic");
-  await writeFileAtomic(file, text);
-}

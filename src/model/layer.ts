@@ -34,6 +34,7 @@ export interface StateEntry extends Point {
 export interface IndexLine extends Position {
   id: string;
   reason: string;
+  endLine: number;
   reactivated?: true;
 }
 

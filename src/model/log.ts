@@ -68,3 +68,18 @@ export function readStamp(text: string): Stamp {
 export function stampText(name: string): string {
   return `${dateOf(name)} | through ${name}`;
 }
+
+export function isDate(value: string): boolean {
+  if (!/^\d{4}-\d\d-\d\d$/.test(value)) return false;
+  const [year = 0, month = 0, day = 0] = value.split("-").map(Number);
+  return month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
+}
+
+/** The later of now and the newest log plus one second, so that a new log always sorts last. */
+export function nextLogName(logs: Log[], now: Date): string {
+  const newest = logs.at(-1)?.name ?? "";
+  const time = timeOf(newest) ?? timeOf(dateOf(newest) ?? "");
+  const name = logName(new Date(Math.max(now.getTime(), (time?.getTime() ?? 0) + 1000)));
+  // A name such as `2026-05-01-notes` sorts after every time of its day.
+  return sortKey(name) > sortKey(newest) || !time ? name : logName(new Date(time.setUTCHours(24, 0, 0)));
+}

@@ -69,6 +69,8 @@ export interface TraceNode extends GraphNode {
 export interface TraceResult {
   version: 1;
   node: GraphNode;
+  /** Its Markdown. Empty for a path. */
+  text: string;
   up: TraceNode[];
   down: TraceNode[];
 }
@@ -100,7 +102,7 @@ export interface ReviewResult {
   gaps: GapProgress[];
   tierChanges: { id: string; from: string; to: string }[];
   superseded: { id: string; by: string | null }[];
-  archived: { id: string; reason: string }[];
+  archived: { id: string; reason: "faded" | "superseded"; detail: string }[];
   reactivated: string[];
   held: { id: string; by: string }[];
   /** Ids of the gates that the review raises or extends. */

@@ -9,11 +9,8 @@ export function readIndex(source: string, file: string, isFenced: (line: number)
     const item = /^ {0,3}(?:[-*+]|\d+[.)])[ \t]+/.exec(text);
     if ((!row && !item) || isFenced(at + 1)) return [];
     let whole = text.slice(item?.[0].length).trim();
-    for (
-      let next = at + 1;
-      item && /^[ \t]+\S/.test(lines[next] ?? "") && !/^ {0,3}[-*+] /.test(lines[next] ?? "");
-      next++
-    ) {
+    let next = at + 1;
+    for (; item && /^[ \t]+\S/.test(lines[next] ?? "") && !/^ {0,3}[-*+] /.test(lines[next] ?? ""); next++) {
       whole += ` ${lines[next]?.trim()}`;
     }
     const [first = "", ...rest] = row
@@ -28,6 +25,16 @@ export function readIndex(source: string, file: string, isFenced: (line: number)
     if (!isId(id)) return [];
     if (/\.md\W*$/.test(rest.at(-1) ?? "") && !/\s/.test(rest.at(-1)?.trim() ?? "")) rest.pop();
     const reason = rest.length > 1 ? (rest.at(-1)?.trim() ?? "") : "";
-    return [{ id, reason, file, line: at + 1, column: 1, ...(/reactivated/i.test(whole) && { reactivated: true }) }];
+    return [
+      {
+        id,
+        reason,
+        file,
+        line: at + 1,
+        column: 1,
+        endLine: next,
+        ...(/reactivated/i.test(whole) && { reactivated: true }),
+      },
+    ];
   });
 }

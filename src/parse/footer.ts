@@ -1,5 +1,6 @@
 import { type Footer, TIERS } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
+import { isDate } from "../model/log.ts";
 import type { Range } from "../model/position.ts";
 import { clipped, listed, oneLine } from "../model/words.ts";
 
@@ -87,12 +88,6 @@ export function readFooter(source: string, range: Range): ReadFooter {
 }
 
 const TIER_CURE = `The tiers are ${listed(TIERS)}.`;
-
-function isDate(value: string): boolean {
-  if (!/^\d{4}-\d\d-\d\d$/.test(value)) return false;
-  const [year = 0, month = 0, day = 0] = value.split("-").map(Number);
-  return month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
-}
 
 function unwrapped(word: string): string {
   return word.replace(/^[`["']+|[`\]"']+$/g, "");

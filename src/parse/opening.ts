@@ -8,11 +8,9 @@ export interface Opening {
   tag?: "gap" | "design";
   dropped?: true;
   gate?: Gate;
-  /** Where the name of the blueprint tag ends, and where the tag does. */
-  gapTag?: { nameEnd: number; end: number };
 }
 
-const TAG = /([\s*_~]*\()((?:[^()]|\([^()]*\)){1,200})\)/y;
+const TAG = /[\s*_~]*\(((?:[^()]|\([^()]*\)){1,200})\)/y;
 
 const GATES: [RegExp, Gate][] = [
   [/^drift\s?:/i, "drift"],
@@ -27,15 +25,13 @@ export function readOpening(text: string): Opening {
   TAG.lastIndex = 0;
   for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
     end = TAG.lastIndex;
-    const [, lead = "", inner = ""] = match;
+    const [, inner = ""] = match;
     const [name = "", ...notes] = inner.toLowerCase().split(/\s*(?:[—–:;]|\s-+\s)\s*/);
     const parts = name.split(/[/+,]/).map(plainText);
     if (parts.includes("vision-bootstrap")) opening.gate = "vision";
     else if (parts.some((part) => /^human[ -]gate$/.test(part))) opening.gate ??= "human";
-    else if (parts.includes("blueprint")) {
-      opening.tag = "gap";
-      opening.gapTag = { nameEnd: match.index + lead.length + name.length, end };
-    } else if (parts.includes("design")) opening.tag ??= "design";
+    else if (parts.includes("blueprint")) opening.tag = "gap";
+    else if (parts.includes("design")) opening.tag ??= "design";
     if ([...parts, ...notes].some((word) => /^\W*dropped\b/.test(word))) opening.dropped = true;
   }
   if (opening.tag !== "gap") opening.dropped = undefined;
@@ -46,11 +42,11 @@ export function readOpening(text: string): Opening {
   const isBold = ((text.slice(0, end) + marks).match(/\*\*|__/g)?.length ?? 0) % 2 === 1;
   const bold = isBold ? plainText(rest.split(/\*\*|__(?!\w)/, 1)[0] ?? "") : "";
   // A bold label such as `**language:**` says nothing without what follows it.
-  opening.title = clipped(bold && !bold.endsWith(":") ? bold : sentence || plainText(text), 160);
+  opening.title = clipped(bold && !bold.endsWith(":") ? bold.replace(/[,;]$/, "") : sentence || plainText(text), 160);
   return opening;
 }
 
 function firstSentence(text: string): string {
   const paragraph = plainText(text.split(/\n[ \t]*(?:\n|[-*] )/, 1)[0] ?? "");
-  return paragraph.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i, 1)[0] ?? "";
+  return paragraph.split(/(?<= \S*[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i, 1)[0] ?? "";
 }

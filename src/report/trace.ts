@@ -1,6 +1,6 @@
 import { groupBy } from "../model/lists.ts";
 import type { Coverage, GraphNode, GraphView, TraceNode, TraceResult } from "../model/view.ts";
-import { clipped, plural } from "../model/words.ts";
+import { clipped, oneLine, plural } from "../model/words.ts";
 import { type Colors, inert } from "./terminal.ts";
 
 const MOST_SIBLINGS = 12;
@@ -39,9 +39,11 @@ function indent(depth: number): string {
   return "  ".repeat(Math.min(depth, DEEPEST_INDENT));
 }
 
-export function renderTrace({ node, up, down }: TraceResult, colors: Colors, verbose: boolean): string {
+export function renderTrace({ node, text, up, down }: TraceResult, colors: Colors, verbose: boolean): string {
   const isPath = node.kind === "code";
   const lines = [isPath ? colors.bold(inert(node.id)) : describe(node, colors, 120)];
+  const gist = oneLine(text.split(/\n\s*\n/).find((block) => !block.startsWith("#")) ?? "").replaceAll("**", "");
+  if (gist && gist !== node.title) lines.push(`  ${inert(verbose ? gist : clipped(gist, 320))}`);
   if (up.length > 0) {
     lines.push("", "Why it exists");
     for (const above of up) lines.push(`${indent(above.depth)}${UP[above.type]} ${describe(above, colors)}`);
@@ -51,9 +53,15 @@ export function renderTrace({ node, up, down }: TraceResult, colors: Colors, ver
     lines.push("", node.state === "superseded" ? "It has no successor." : "It serves nothing.");
   }
   const below = renderDown(node.id, down, colors, verbose);
-  if (below.length > 0) lines.push("", isPath ? "Commits that say what they serve" : "What serves it");
+  if (below.length > 0) lines.push("", isPath ? "Commits that say what they serve" : `What serves it${tally(down)}`);
   else if (!isPath) lines.push("", "Nothing serves it, and no log uses it.");
   return [...lines, ...below].join("\n");
+}
+
+function tally(down: TraceNode[]): string {
+  const items = down.filter(({ type }) => type === "serves");
+  const counts = [...groupBy(items, ({ state }) => state)].map(([state, group]) => `${group.length} ${state}`);
+  return counts.length > 0 ? `: ${counts.join(", ")}` : "";
 }
 
 /** To fit one screen, the archive, long runs of siblings and all but the newest logs are counted, not listed. */

@@ -1,0 +1,88 @@
+import { checkCopy, requireSound } from "../edit/check.ts";
+import { Draft } from "../edit/draft.ts";
+import { alreadyThere } from "../engine/accepted.ts";
+import { selectRules } from "../engine/catalog.ts";
+import { runRules } from "../engine/run.ts";
+import { diskSource } from "../host/disk-source.ts";
+import { withLock } from "../host/lock.ts";
+import { changedMeanwhile, writeAll } from "../host/writes.ts";
+import { refusal } from "../model/errors.ts";
+import { publicFinding } from "../model/finding.ts";
+import { NOTHING_OUTSIDE } from "../model/outside.ts";
+import type { EditResult } from "../model/requests.ts";
+import { normalized } from "../model/source.ts";
+import { findSensitive } from "../secrets/scan.ts";
+import { readConfig } from "./config.ts";
+import { findPlace, type OpenLayer, openSource } from "./layer.ts";
+import { parseFiles } from "./load.ts";
+import type { WriteOptions } from "./options.ts";
+
+export interface Editing {
+  draft: Draft;
+  layer: OpenLayer;
+  now: Date;
+  date: string;
+}
+
+/** The one path of every writer: lock, read, edit a copy, check the copy, write. */
+export async function edit<Outcome extends object>(
+  options: WriteOptions,
+  kind: "moves" | "adds",
+  work: (editing: Editing) => Promise<Outcome>,
+): Promise<EditResult & Outcome> {
+  const place = findPlace(options);
+  const { root, repository, caches } = place;
+
+  const run = async (): Promise<EditResult & Outcome> => {
+    const layer = await openSource(place, diskSource(root, repository));
+    const { source, graph } = layer;
+    const config = await readConfig(root, { source, cache: caches.files });
+    requireSound(graph, kind);
+    const draft = new Draft(source, graph, (copy, paths) => parseFiles(copy, paths, caches));
+    const now = options.now ?? new Date();
+    const outcome = await work({ draft, layer, now, date: now.toISOString().slice(0, 10) });
+    const files = [...new Set(draft.writes.map(({ path }) => path))];
+    if (files.length === 0)
+      return { version: 1, applied: false, ...outcome, files, ...(options.dryRun && { diff: "" }), findings: [] };
+
+    checkCopy(graph, draft.graph, draft.reworded);
+    const rules = selectRules().filter(({ ages, name }) => !ages && name !== "unused-suppression");
+    const found = runRules({ graph: draft.graph, outside: NOTHING_OUTSIDE }, config, rules);
+    const old = alreadyThere(found, runRules({ graph, outside: NOTHING_OUTSIDE }, config, rules));
+    const findings = found.filter((finding) => !old.has(finding)).map(publicFinding);
+    if (options.dryRun)
+      return { version: 1, applied: false, ...outcome, files, diff: await diffOf(draft, files), findings };
+
+    // The positions came from the cache, so the text that they were applied to must be the cached version.
+    const current = diskSource(root, repository).files;
+    for (const path of files)
+      if (source.files.get(path) && source.files.get(path) !== current.get(path)) throw changedMeanwhile(path);
+    writeAll(root, draft.writes);
+    return { version: 1, applied: true, ...outcome, files, findings };
+  };
+  return options.dryRun ? run() : withLock(root, repository, run);
+}
+
+async function diffOf(draft: Draft, files: string[]): Promise<string> {
+  const { createTwoFilesPatch } = await import("diff");
+  const masked = async (text: string | null): Promise<string> => (await findSensitive(normalized(text ?? ""))).masked;
+  let diff = "";
+  for (const path of files) {
+    const [before = null, after] = [draft.writes.find((write) => write.path === path)?.before, draft.stored(path)];
+    const names = [before === null ? "/dev/null" : `a/${path}`, after === null ? "/dev/null" : `b/${path}`] as const;
+    const patch = createTwoFilesPatch(...names, await masked(before), await masked(after), undefined, undefined, {
+      context: 3,
+    });
+    diff += patch.slice(patch.indexOf("--- "));
+  }
+  return diff;
+}
+
+/** Checked before anything else, so that no other message can quote the value. */
+export async function refuseSecrets(...texts: (string | undefined)[]): Promise<void> {
+  const [secret] = (await findSensitive(normalized(texts.join("\n")), { credentialsOnly: true })).found;
+  if (secret)
+    throw refusal(
+      `The text holds ${secret.kind}, and memory is shared. Name the variable that has it instead. Nothing was written.`,
+    );
+}

@@ -1,0 +1,14 @@
+import { writeNote } from "../host/terminal.ts";
+import type { EditResult } from "../model/requests.ts";
+import { inert } from "../report/terminal.ts";
+import { type CommonOptions, print } from "./command.ts";
+
+/** A dry run prints its diff in place of `text`. New findings go to stderr, so that a script can read an id from stdout. */
+export async function printEdit(flags: CommonOptions, result: EditResult, text: string): Promise<void> {
+  await print(flags, result, () => inert(result.diff ?? text));
+  if (flags.format === "json") return;
+  if (result.diff === "") writeNote("Nothing would change.");
+  for (const { file, line, column, severity, rule, message } of result.findings) {
+    if (severity !== "info") writeNote(inert(`${file}:${line}:${column}  ${severity}  ${rule}\n  ${message}`));
+  }
+}

@@ -1,0 +1,110 @@
+import { isSuperseded } from "../model/fact.ts";
+import type { Fix } from "../model/finding.ts";
+import { stampText } from "../model/log.ts";
+import { archiveFacts, reindex, restoreFacts } from "./archive.ts";
+import type { Draft } from "./draft.ts";
+import { markSuperseded, newFooter, refresh } from "./footers.ts";
+import type { PlannedGate } from "./gates.ts";
+import { annotate, OPEN_THREADS, place, setState } from "./place.ts";
+import type { ReviewPlan } from "./review-plan.ts";
+import { logEdit } from "./session-log.ts";
+
+/** The log comes first and the stamp last, so that the next run can tell a review that was cut short. */
+export async function carryOut(draft: Draft, plan: ReviewPlan): Promise<void> {
+  const { action, through, date, gates } = plan;
+  if (action === "nothing" || !through) return;
+  if (action === "review") {
+    const references = {
+      Created: gates.filter(({ extended }) => !extended).map(({ id }) => id),
+      Reactivated: plan.reactivated,
+    };
+    const summary = "Reviewed the memory with `memlint review --apply`.";
+    await draft.apply([logEdit({ name: through, summary, section: reviewBlock(plan), references })]);
+  }
+  await raiseGates(draft, gates, date, through);
+  await markSuperseded(draft, plan.superseded);
+  await restoreFacts(draft, [...plan.reactivated, ...plan.leftovers]);
+  await archiveFacts(
+    draft,
+    plan.archived.map(({ id }) => id),
+    date,
+  );
+  await reindex(draft, plan.reindexed);
+  await refresh(draft, draft.graph.live);
+  const stamp = stampText(through);
+  await draft.apply(
+    setState(draft, { last_review: stamp, ...(plan.checksInvariants && { last_invariant_check: stamp }) }),
+  );
+}
+
+/** Ids stand here, not under Memory References, where they would count as uses. */
+function reviewBlock({
+  through,
+  date,
+  reactivated,
+  superseded,
+  archived,
+  tierChanges,
+  gates,
+  checksInvariants,
+}: ReviewPlan): string {
+  const counted = (items: string[]): string => (items.length === 0 ? "0" : `${items.length} (${items.join(", ")})`);
+  const moved = (threads: boolean): string[] =>
+    archived
+      .filter(({ box }) => (box !== undefined) === threads)
+      .map((fact) => fact.id + (isSuperseded(fact) ? ": superseded" : ""));
+  const gateOf = (kind: string): string | undefined => gates.find((gate) => gate.kind === kind)?.id;
+  const lines = {
+    Reactivated: counted(reactivated),
+    Superseded: counted(superseded.map(({ id, by }) => (by ? `${id} → ${by}` : id))),
+    Archived: counted(moved(false)),
+    "Swept threads": counted(moved(true)),
+    // The edit is refused, and this log never written, unless the check passes.
+    "Archive-verify": "pass (every id is still in the layer, with its text)",
+    "Tier changes": counted(tierChanges.map(({ id, from, to }) => `${id}: ${from} → ${to}`)),
+    Invariants: checksInvariants ? `due${gateOf("invariants") ? ` (${gateOf("invariants")})` : ""}` : "not due",
+    "Stalled threads": gateOf("stalled") ? `listed in ${gateOf("stalled")}` : "none new",
+    "Promoted core": "0",
+  };
+  return `## Memory Review (${date}, through ${through})\n\n${Object.entries(lines)
+    .map(([label, text]) => `- ${label}: ${text}`)
+    .join("\n")}`;
+}
+
+/** `origin` is the log that declares the new gates, if there is one. */
+export async function raiseGates(draft: Draft, gates: PlannedGate[], date: string, origin?: string): Promise<void> {
+  // First, while a gate without an id is still on the line that it is known by.
+  await draft.apply(
+    gates.filter(({ extended }) => extended).map(({ id, text }) => annotate(draft, draft.fact(id), text)),
+  );
+  const placements = gates
+    .filter(({ extended }) => !extended)
+    .map(({ id, text }) => ({
+      id,
+      sections: [OPEN_THREADS],
+      isThread: true,
+      text: () => `- [ ] ${text}\n  ${newFooter(id, date, "working", origin)}`,
+    }));
+  await draft.apply(place(draft, placements));
+}
+
+/** What `lint --fix` does. It never touches a log. */
+export async function applyFixes(draft: Draft, fixes: Fix[], date: string): Promise<void> {
+  const idsOf = (kind: Fix["kind"]): string[] => [
+    ...new Set(fixes.filter((fix) => fix.kind === kind).map(({ id }) => id)),
+  ];
+  await markSuperseded(
+    draft,
+    fixes.filter((fix) => fix.kind === "supersede"),
+  );
+  await restoreFacts(
+    draft,
+    idsOf("restore").filter((id) => draft.fact(id).place === "live" || !isSuperseded(draft.fact(id))),
+  );
+  await archiveFacts(draft, idsOf("archive"), date);
+  await reindex(draft, idsOf("reindex"));
+  await refresh(
+    draft,
+    idsOf("refresh").map((id) => draft.fact(id)),
+  );
+}

@@ -1,0 +1,63 @@
+import { chmodSync, chownSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { MemlintError, messageOf, refusal } from "../model/errors.ts";
+import { pathWithin, realPath } from "./root.ts";
+
+/**
+ * Replaces a file in one step, through any symbolic link, and keeps its mode.
+ * write-file-atomic takes a short write for a whole one, so on a full disk it would put a cut-off archive in place.
+ */
+export function replaceFile(path: string, text: string): void {
+  const target = realPath(path);
+  // A fixed name, so that the next run clears away what a killed one left.
+  const temporary = join(dirname(target), `.${basename(target)}.memlint`);
+  const old = statSync(target, { throwIfNoEntry: false });
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    rmSync(temporary, { force: true });
+    writeFileSync(temporary, text, { flag: "wx", flush: true });
+    if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
+    if (old) chmodSync(temporary, old.mode);
+    renameSync(temporary, target);
+  } catch (error) {
+    rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+export interface FileWrite {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** Makes the writes in order. Each file must still hold what was read from it. */
+export function writeAll(root: string, writes: FileWrite[]): void {
+  const hasChanged = ({ path, before }: FileWrite): boolean => {
+    const absolute = join(root, path);
+    return before !== (statSync(absolute, { throwIfNoEntry: false }) ? readFileSync(absolute, "utf8") : null);
+  };
+  for (const write of new Map(writes.toReversed().map((write) => [write.path, write])).values()) {
+    if (pathWithin(root, realPath(join(root, write.path))) === undefined) {
+      throw refusal(`${write.path} leads out of the root through a symbolic link. Nothing was written.`);
+    }
+    if (hasChanged(write)) throw changedMeanwhile(write.path);
+  }
+
+  for (const [done, write] of writes.entries()) {
+    try {
+      if (hasChanged(write)) throw new Error("another program changed it meanwhile");
+      if (write.after === null) rmSync(join(root, write.path));
+      else replaceFile(join(root, write.path), write.after);
+    } catch (error) {
+      const state = done === 0 ? "Nothing was written." : "No fact is lost. Run the command again to finish.";
+      throw new MemlintError(
+        `Cannot write ${write.path}: ${messageOf(error).replace(/, \w+(?: '.*)?$/, "")}. ${state}`,
+      );
+    }
+  }
+}
+
+export function changedMeanwhile(path: string): MemlintError {
+  return refusal(`${path} changed while memlint was working on it. Nothing was written. Run the command again.`);
+}
