@@ -4,6 +4,7 @@ import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 
 /** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
 const chunks: Record<string, string> = {
+  mcp: "src/mcp/server.ts",
   page: "src/report/html/page.ts",
   providers: "src/secrets/providers.ts",
 };

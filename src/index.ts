@@ -1,7 +1,13 @@
 export { lint } from "./app/lint.ts";
-export type { LayerOptions, LintOptions } from "./app/options.ts";
+export type { LayerOptions, LintOptions, WriteOptions } from "./app/options.ts";
+export { type RecallOptions, recall } from "./app/recall.ts";
+export { log } from "./app/record.ts";
+export { applyReview, planReview } from "./app/review.ts";
+export { status } from "./app/status.ts";
 export { type GraphOptions, loadGraph, trace } from "./app/trace.ts";
-export { type VerifyOptions, type VerifyProgress, type VerifyResult, verify } from "./app/verify.ts";
+export { add, archive, close, fix, type SupersedeResult, supersede } from "./app/write.ts";
 export { MemlintError } from "./model/errors.ts";
 export type { Finding, LintResult, Related, Severity, Summary } from "./model/finding.ts";
+export type { Closing, EditResult, NewFact, Session, Supersession } from "./model/requests.ts";
+export type * from "./model/status.ts";
 export type * from "./model/view.ts";
