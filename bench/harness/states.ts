@@ -68,7 +68,8 @@ export const uncached: State = ({ root, cache, reset }, command) => {
     },
     timed: () => run(root, command),
     after() {
-      rmSync(cache, { recursive: true, force: true });
+      // Not forced: if the command left no cache here, it may have been reading one from somewhere else.
+      rmSync(cache, { recursive: true });
       renameSync(aside, cache);
     },
   };

@@ -49,7 +49,7 @@ ${arranged(bands, linksOf).map(band)}
 <div id="help">
 <p><b>Select an item</b> to light up what it serves and what serves it, and to read its text.</p>
 <p class="legend">${legendStates.map((state) => states.has(state) && html`<span class="state ${state}">${state}</span> `)}</p>
-<p class="keys"><kbd>/</kbd> search · <kbd>←↑↓→</kbd> move · <kbd>Enter</kbd> select · <kbd>Esc</kbd> clear</p>
+<p class="keys"><kbd>/</kbd>&nbsp;search <kbd>←↑↓→</kbd>&nbsp;move <kbd>Enter</kbd>&nbsp;select <kbd>Esc</kbd>&nbsp;clear</p>
 </div>
 <button id="close" type="button" aria-label="Clear the selection" hidden>×</button>
 <div id="details" aria-live="polite"></div>

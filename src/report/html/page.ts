@@ -21,7 +21,8 @@ export function renderPage({ project, graph, texts, review }: PageData): string 
   const facts = [
     plural(graph.nodes.length, "item"),
     plural(graph.edges.length, "link"),
-    review?.through && `through ${review.through}`,
+    // Until it is applied, the review's own log does not exist.
+    review?.applied && review.through && `through ${review.through}`,
   ];
   const style = joined(styles);
   // An inline module cannot import, so the modules share one scope.

@@ -20,7 +20,7 @@ const verificationBadges: Record<GapProgress["verification"], Markup> = {
 };
 
 /** Longer lists start folded. */
-const unfoldedRows = 8;
+const unfoldedRows = 20;
 
 export function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section): Section[] {
   return [
@@ -38,11 +38,16 @@ function attention({ attention: items }: ReviewResult, { name }: Mentions): Sect
   const entry = ({ kind, id, message, file, line }: Attention): Markup => {
     const [label, tone] = attentionBadges[kind];
     return html`<li><span class="badge ${tone}">${label}</span>
-<div>${message}<small>${name(id)}${id !== `${file}:${line}` && html` · <span class="place">${file}:${line}</span>`}</small></div></li>`;
+<div>${withCode(message)}<small>${name(id)}${id !== `${file}:${line}` && html` · <span class="place">${file}:${line}</span>`}</small></div></li>`;
   };
   const body =
     items.length > 0 ? html`<ul class="attention">${items.map(entry)}</ul>` : empty("Nothing waits for a person.");
   return { anchor: "attention", title: "Needs a person", count: items.length, body };
+}
+
+/** Messages put what to type between backticks. */
+function withCode(message: string): Content {
+  return message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
 }
 
 function progress({ gaps, coverage }: ReviewResult, { name, item, nodes }: Mentions): Section {
