@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { jsonSchema } from "../src/config/schema.ts";
@@ -42,7 +42,17 @@ await build({
     js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
   },
 });
+const page = await build({
+  ...shared,
+  entryPoints: { page: "templates/page/main.js" },
+  outdir: "dist",
+  platform: "browser",
+  target: "es2024",
+  metafile: true,
+});
+// Each page that is sent around is a copy of these libraries.
+appendFileSync("dist/page.js", `/*\n${noticesFor(Object.keys(page.metafile.inputs)).replaceAll("\r", "")}*/\n`);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
 writeFileSync("dist/schema.json", `${JSON.stringify(jsonSchema(ruleNames), null, 2)}\n`);
-writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys(cli.inputs)));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys({ ...cli.inputs, ...page.metafile.inputs })));
 warmUp("dist/cli/memlint.cjs");

@@ -1,5 +1,6 @@
 import { byId, element, textOf } from "./dom.js";
 import { walk } from "./links.js";
+import { formatted } from "./text.js";
 
 /** @import { Links } from "./links.js" */
 
@@ -26,6 +27,9 @@ export function showDetails(links, card) {
     ? [textOf(card).cloneNode(true), ...related(links, card, "up"), ...related(links, card, "down")]
     : [];
   byId("details", HTMLElement).replaceChildren(...parts);
+  // Formatting every text beforehand would take longer than the whole review.
+  const text = document.querySelector("#details .text");
+  if (text) text.innerHTML = formatted(text.textContent);
   byId("panel", HTMLElement).scrollTop = 0;
 }
 

@@ -200,7 +200,9 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
     expect(await words(".gap .title")).toEqual(awkwardTexts.map((text) => `${flat(text)}!`));
     expect(await words("h1, .attention div")).toEqual([flat(all), `${flat(all).replaceAll("`", "")} a-b · a:1`]);
     await card("a-b").click();
-    expect(await words(".text")).toEqual(["<script>alert(1)</script> !a [b](javascript:alert(1)) </template> c d"]);
+    expect(await words("#details .text")).toEqual([
+      "<script>alert(1)</script> !a [b](javascript:alert(1)) </template> c d",
+    ]);
     expect(await page.locator("script, img").count()).toBe(1);
   });
 

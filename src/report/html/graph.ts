@@ -3,7 +3,6 @@ import { clipped } from "../../model/words.ts";
 import type { Arrow, Band, Box, Diagram } from "../diagram.ts";
 import { html, type Markup } from "./markup.ts";
 import { arranged } from "./order.ts";
-import { formatted } from "./text.ts";
 
 const bandHints: Record<Band["name"], string> = {
   vision: "where the project is going",
@@ -70,7 +69,8 @@ ${title !== id && html`<span class="title">${clipped(title, 160)}</span>`}
 <p><span class="state ${state}">${state} ${node?.kind}</span></p>
 <h3>${id}</h3>
 ${node?.file && html`<p class="place">${node.file}:${node.line}</p>`}
-<div class="text">${(!text || node?.kind === "record") && html`<h4>${title}</h4>`}${text && formatted(text)}</div>
+${(!text || node?.kind === "record") && html`<h4>${title}</h4>`}
+<div class="text">${text}</div>
 </template>`;
 }
 

@@ -9,8 +9,6 @@ import { coverageTiles, mentionsOf, type Section } from "./parts.ts";
 import { reviewSections } from "./review.ts";
 
 const styles = ["base.css", "report.css", "graph.css", "panel.css"];
-/** Each comes after the ones it imports. */
-const scripts = ["dom.js", "links.js", "wires.js", "panel.js", "keys.js", "explorer.js", "main.js"];
 
 /** One file that works offline. Its policy lets nothing run or load but its own script and style. */
 export function renderPage({ project, graph, texts, review }: PageData): string {
@@ -24,9 +22,9 @@ export function renderPage({ project, graph, texts, review }: PageData): string 
     // Until it is applied, the review's own log does not exist.
     review?.applied && review.through && `through ${review.through}`,
   ];
-  const style = joined(styles);
-  // An inline module cannot import, so the modules share one scope.
-  const script = joined(scripts).replace(/^import [^;]+;\n|^export /gm, "");
+  // A browser turns CRLF into LF before it checks the hash.
+  const style = styles.map((file) => packageFile(`templates/page/${file}`).replaceAll("\r", "")).join("\n");
+  const script = packageFile("dist/page.js");
   const policy = `default-src 'none'; style-src ${hash(style)}; script-src ${hash(script)}; base-uri 'none'; form-action 'none'`;
 
   return html`<!doctype html>
@@ -63,11 +61,6 @@ function tab(part: Section): Markup {
 
 function section(part: Section): Markup {
   return html`\n<section id="${part.anchor}"><h2>${heading(part)}</h2>\n${part.body}</section>`;
-}
-
-function joined(files: string[]): string {
-  // A browser turns CRLF into LF before it checks the hash.
-  return files.map((file) => packageFile(`templates/page/${file}`).replaceAll("\r", "")).join("\n");
 }
 
 function hash(source: string): string {

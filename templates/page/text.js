@@ -1,8 +1,6 @@
 import markdownIt from "markdown-it";
-import { inert } from "../terminal.ts";
-import type { Markup } from "./markup.ts";
 
-// This only formats text for reading, where remark would take longer than the whole review. It escapes any HTML.
+// HTML in a fact is shown as it was written, and an image would be a request.
 const formatter = markdownIt({ html: false }).disable("image");
 
 // A relative link would lead nowhere from a page that is sent around, so it stays as it was written.
@@ -12,9 +10,12 @@ formatter.validateLink = (url) => /^https?:\/\//i.test(url);
 formatter.renderer.rules.th_open = () => "<th>";
 formatter.renderer.rules.td_open = () => "<td>";
 
-/** A fact's Markdown without the bullet and checkbox that open it, since the page shows the state itself. */
-export function formatted(markdown: string): Markup {
+/**
+ * A fact as HTML, without the bullet and checkbox that open it, since the page shows the state itself.
+ * @param {string} markdown
+ */
+export function formatted(markdown) {
   const [opening = "", marker = ""] = /^((?:[-*+]|\d+[.)]) +)(?:\[.\] +)?/.exec(markdown) ?? [];
   const body = markdown.slice(opening.length).replace(new RegExp(`^ {0,${marker.length}}`, "gm"), "");
-  return { html: formatter.render(inert(body)) };
+  return formatter.render(body);
 }
