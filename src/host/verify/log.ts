@@ -11,8 +11,11 @@ export interface Log {
   close(): string;
 }
 
-/** Commands write straight to the file, so output takes no memory. An endless one must not fill the disk either. */
-export function openLog(path: string): Log {
+/**
+ * Commands write straight to the file, so output takes no memory. An endless one must not fill the disk either, so the
+ * file is cut as it grows. `signalWriters` holds them still for that, or their last words could fall into the cut.
+ */
+export function openLog(path: string, signalWriters: (signal: "SIGSTOP" | "SIGCONT") => void): Log {
   const descriptor = openSync(path, "a+");
   const size = (): number => fstatSync(descriptor).size;
   const read = (from: number, length: number): Buffer => {
@@ -26,11 +29,19 @@ export function openLog(path: string): Log {
     return Buffer.concat([cutEnd ?? Buffer.alloc(0), read(from, Math.min(kept, size() - from))]).subarray(-kept);
   };
   const cut = (): Buffer => {
-    cutEnd = end();
+    const before = size();
+    const first = end();
+    // A write that had already begun still lands.
+    cutEnd = size() === before ? first : end();
     ftruncateSync(descriptor, kept);
     return cutEnd;
   };
-  const watch = setInterval(() => size() > longest && cut(), 100);
+  const watch = setInterval(() => {
+    if (size() <= longest) return;
+    signalWriters("SIGSTOP");
+    cut();
+    signalWriters("SIGCONT");
+  }, 100);
 
   return {
     descriptor,

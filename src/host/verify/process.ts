@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
@@ -29,8 +29,8 @@ const graceMilliseconds = 1000;
 /** Runs one of the user's commands. When it returns, nothing that the command started is left. */
 export async function runProcess({ argv, cwd, env, folder, log, seconds, signal }: Launch): Promise<Finished> {
   const started = performance.now();
-  const file = openLog(log);
-  const child = spawn(argv[0], argv.slice(1), {
+  const file = openLog(log, (name) => send(-(child.pid as number), name));
+  const child: ChildProcess = spawn(argv[0], argv.slice(1), {
     cwd,
     env,
     detached: true,
