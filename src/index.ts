@@ -5,6 +5,7 @@ export { log } from "./app/record.ts";
 export { applyReview, planReview } from "./app/review.ts";
 export { status } from "./app/status.ts";
 export { type GraphOptions, loadGraph, trace } from "./app/trace.ts";
+export { type VerifyOptions, type VerifyProgress, type VerifyResult, verify } from "./app/verify.ts";
 export { add, archive, close, fix, type SupersedeResult, supersede } from "./app/write.ts";
 export { MemlintError } from "./model/errors.ts";
 export type { Finding, LintResult, Related, Severity, Summary } from "./model/finding.ts";

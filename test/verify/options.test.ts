@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { verify as verifyFromCode } from "../../src/app/verify.ts";
+import { verify as verifyFromCode } from "../../src/index.ts";
 import { planRun } from "../../src/verify/plan.ts";
 import { project } from "../support/project.ts";
 import { broken, check, fix, repair, verify } from "./support.ts";
