@@ -17,7 +17,8 @@ export type { VerifyOptions, VerifyProgress, VerifyResult } from "./verify/types
 
 /**
  * Runs checks on a copy of the working tree and, given a fix hook, a bounded repair loop around them.
- * It rejects with a `MemlintError` for options that make no sense. Every other ending is a verdict.
+ * It rejects with a `MemlintError` for options that make no sense, or a log that cannot be written.
+ * Every other ending is a verdict.
  */
 export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
   const {
@@ -41,7 +42,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   const plan = planRun(flags, (await readConfig(root)).verify, commands);
   plan.mount = plan.mount.map((path) => resolve(path));
   const folder = openRunFolder(repository.gitDir, out === undefined ? undefined : resolve(out));
-  const save = (run: Run): VerifyResult => {
+  const save = (run: Run, recorded: string | null = null): VerifyResult => {
     const result: VerifyResult = {
       version: 1,
       verdict: run.verdict,
@@ -51,7 +52,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
       runDir: folder.path,
       repository: repository.top,
       items: items.map((item) => resultOf(item, plan, run.base)),
-      recorded: null,
+      recorded,
       base: run.base,
       candidates: run.candidates,
     };
@@ -66,5 +67,8 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   if (plan.envelope ?? [root, repository.top].some((each) => real(join(each, "ECL_VERSION")))) {
     await writeHandOff(run, folder);
   }
-  return save(run);
+  const result = save(run);
+  if (!record || run.verdict === "interrupted") return result;
+  const { recordResults } = await import("./verify/record.ts");
+  return save(run, await recordResults(root, result.items));
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { broken, check, fix, repair, start, verify } from "./support.ts";
+import { broken, check, fix, repair, start, stateOf, verify } from "./support.ts";
 
 const footer = (id, more = "") =>
   `<!-- id: ${id} | created: 2026-06-01 | last_used: 2026-06-01 | uses: 0 | tier: working${more} -->`;
@@ -67,6 +67,7 @@ describe("ids", () => {
     [["bp-bare"], "Neither bp-bare nor anything that serves it has a command"],
     [["bp-secret"], "holds a secret or personal data"],
     [["bp-pay", "--all"], "not both"],
+    [["--tests", "true", "--record"], "Give an id"],
   ])("%j exits 2", (args, message) => {
     const secret = ["client_secret", "k8Zq2LxV9mT4wRb7Yc1NfH6sJd3Pa5"].join("=");
     const repo = shop(...items, gap("bp-bare"), gap("bp-secret", `${secret} true`));
@@ -100,5 +101,56 @@ describe(".memlint.json", () => {
   test("cannot let a hook loose on the host", () => {
     expect(configured({ tests: check, fixHook: fix }).memlint("verify").stderr).toContain("--allow-unsafe-host");
     expect(configured({ tests: check, allowUnsafeHost: true }).memlint("verify").stderr).toContain("is not a setting");
+  });
+});
+
+describe("--record", () => {
+  const record = (repo, ...args) => repo.json("verify", "--record", ...args);
+  const warnings = (repo) => repo.json("lint", "--rule", "unverified-gap").findings.map(({ message }) => message);
+
+  test("lets a gap be closed only after a pass on the user's own tree", () => {
+    const repo = shop(gap("bp-pay", check));
+    const before = stateOf(repo);
+    const repaired = record(repo, "bp-pay", "--fix-hook", fix, "--allow-unsafe-host");
+    expect(repaired.verdict).toBe("passed");
+    expect(repo.read(repaired.recorded)).toContain("- Failed: bp-pay");
+    expect(repo.git("status", "--porcelain", "-uall")).toBe(`?? ${repaired.recorded}\n`);
+    expect(stateOf(repo)).toMatchObject({ refs: before.refs, objects: before.objects });
+    expect(repo.memlint("close", "bp-pay").status).toBe(1);
+
+    repo.git("apply", repaired.patch);
+    expect(repo.read(record(repo, "bp-pay").recorded)).toMatch(/- Verified: bp-pay \(cmd [\da-f]{8}\)/);
+    expect(record(repo, "bp-pay").recorded).toBe(null);
+    expect(repo.memlint("close", "bp-pay").status).toBe(0);
+    expect(warnings(repo)).toEqual([]);
+  });
+
+  test("clears unverified-gap, until the command changes or fails", () => {
+    const repo = shop(gap("bp-pay", "true", "x"));
+    expect(warnings(repo)).toEqual([expect.stringContaining("no log records a pass")]);
+    record(repo, "--all");
+    expect(warnings(repo)).toEqual([]);
+    repo.replace("memory/continuity.md", "`true`", "`false`");
+    expect(warnings(repo)).toEqual([expect.stringContaining("its command has changed")]);
+    record(repo, "--all");
+    expect(warnings(repo)).toEqual([expect.stringContaining("its last check failed")]);
+  });
+
+  test("gives each item its own entry, and none to one that could not run", () => {
+    const repo = shop(gap("bp-a", "true"), gap("bp-b", "false"), gap("bp-c", "no-such-runner"));
+    const log = repo.read(record(repo, "--all").recorded);
+    expect(log).toMatch(/- Verified: bp-a \(cmd \w+\)\n- Failed: bp-b\n/);
+    expect(log).not.toContain("bp-c");
+  });
+
+  test.each(["--regression", "--holdout"])("records no pass while %s fails", (flag) => {
+    const run = record(shop(gap("bp-a", "true")), "bp-a", flag, "false");
+    expect([results(run), run.recorded]).toEqual([{ "bp-a": "unproven" }, null]);
+  });
+
+  test("records nothing for a command that was edited during the run", () => {
+    const repo = shop(gap("bp-a", "true"));
+    const edit = `sed s/true/false/ memory/continuity.md > ${repo.path("memory/continuity.md")}`;
+    expect(record(repo, "bp-a", "--lint-hook", edit)).toMatchObject({ verdict: "passed", recorded: null });
   });
 });

@@ -30,6 +30,7 @@ export function verifyCommand(program: Command): void {
     .option("--setup <command>", "prepares each checkout, in place of sharing dependencies")
     .option("--timeout <seconds>", "per command (default: 600)", Number)
     .optionsGroup("What is written:")
+    .option("--record", "write a session log of the items' results")
     .option("--out <dir>", "the run folder (default: inside the git folder)")
     .option("--envelope", "also write ECL v2 hand-off envelopes")
     .action(async (ids: string[], options) => (await import("../run-verify.ts")).runVerify({ ...options, ids }));
