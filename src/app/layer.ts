@@ -1,8 +1,9 @@
 import { buildGraph, type Graph } from "../graph/graph.ts";
 import { openCache } from "../host/cache.ts";
 import { diskSource } from "../host/disk-source.ts";
-import { findRepository, type Repository } from "../host/git.ts";
+import { findRepository, type Repository, tryGit } from "../host/git.ts";
 import { requireRoot } from "../host/root.ts";
+import { CONTINUITY } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";
 import { type Caches, loadLayer } from "./load.ts";
 import type { LayerOptions } from "./options.ts";
@@ -21,7 +22,9 @@ export interface OpenLayer extends Place {
 
 /** Versions from the disk and from git have nothing in common, so each `kind` has a cache of its own. */
 export function findPlace({ root: given, cache = true }: LayerOptions, kind: "disk" | "git" = "disk"): Place {
-  const root = requireRoot(given);
+  const isTracked = (folder: string): boolean =>
+    tryGit(folder, ["cat-file", "-e", `HEAD:./${CONTINUITY}`]).status === 0;
+  const root = requireRoot(given, kind === "git" ? isTracked : undefined);
   const repository = findRepository(root);
   const home = cache ? repository : undefined;
   return { root, repository, caches: { files: openCache(home, kind), pieces: openCache(home, "pieces") } };

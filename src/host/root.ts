@@ -11,8 +11,10 @@ export function findRoot(given: string | undefined, from: string = process.cwd()
   }
 }
 
-export function requireRoot(given: string | undefined): string {
-  const root = findRoot(given);
+/** For `--staged` and `--range`, `isTracked` tells of a layer that git has and the disk does not. */
+export function requireRoot(given: string | undefined, isTracked?: (folder: string) => boolean): string {
+  const folder = resolve(given ?? ".");
+  const root = findRoot(given) ?? (existsSync(folder) && isTracked?.(folder) ? realPath(folder) : undefined);
   if (root) return root;
   throw new MemlintError(
     given === undefined

@@ -48,7 +48,7 @@ export function readComments(doc: Document): { comments: Comment[]; problems: Pr
         comments.push({ kind: "footer", leaf, start, end: footerEnd(doc.source, start).end });
         continue;
       }
-      if (close !== -1 && close < start) close = doc.source.indexOf("-->", start + 2);
+      if (close !== -1 && close <= start) close = doc.source.indexOf("-->", start + 2);
       const isClosed = close !== -1 && close < leaf.end;
       // In a paragraph, `<!--` with no end is plain text.
       if (!doc.source.startsWith("<!--", start) || (!isClosed && leaf.block.type !== "html")) continue;

@@ -48,5 +48,5 @@ export function readOpening(text: string): Opening {
 
 function firstSentence(text: string): string {
   const paragraph = plainText(text.split(/\n[ \t]*(?:\n|[-*] )/, 1)[0] ?? "");
-  return paragraph.split(/(?<= \S*[.!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i, 1)[0] ?? "";
+  return paragraph.split(/(?<=\.| \S*[!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i, 1)[0] ?? "";
 }

@@ -22,7 +22,11 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
   while (start < shapes.length) {
     const text = shapes.slice(start, start + length).join("\n");
     const parsed = memo(`b${text}`, () => parseBlocks(text));
-    const last = parsed.at(-1);
+    // After indented code remark opens fewer kinds of list, so a piece must not start there.
+    const last = parsed.findLast(
+      (_, at) =>
+        parsed[at - 1]?.type !== "code" || /^ {0,3}[`~]/.test(shapes[start + (parsed[at - 1]?.line ?? 1) - 1] ?? ""),
+    );
     const isFinal = start + length >= shapes.length;
     const next = isFinal || !last ? length : last.line - 1;
     if (next > 0) {

@@ -72,7 +72,11 @@ export function renderFindings(
     });
   const older = findings.filter(({ preexisting }) => preexisting).length;
   if (older > 0 && !verbose)
-    lines.push(colors.dim(`${plural(older, "older finding")} not caused by this change. --verbose lists them.`));
+    lines.push(
+      colors.dim(
+        `${plural(older, "older finding")} not caused by this change. --verbose lists ${older > 1 ? "them" : "it"}.`,
+      ),
+    );
 
   const counts = ORDER.flatMap((severity) =>
     summary[`${severity}s`] > 0 ? paint[severity](plural(summary[`${severity}s`], severity)) : [],

@@ -33,7 +33,7 @@ function isLog(item: Fact | Log): item is Log {
 export function recallFrom(graph: Graph, question: Question): RecallResult {
   const { logs, facts } = graph.layer;
   const items = [...facts.filter((fact) => (graph.get(fact.id) ?? fact) === fact), ...logs];
-  const matches = withSuccessors(
+  const matches = withStandIns(
     graph,
     question.words || question.paths.length > 0 ? matching(graph, items, question) : essentials(graph),
   );
@@ -132,15 +132,27 @@ function essentials(graph: Graph): Match[] {
   ];
 }
 
-/** A superseded fact is never offered. Its successor takes its rank, if that is better than its own. */
-function withSuccessors(graph: Graph, matches: Match[]): Match[] {
+/**
+ * A superseded fact is never offered: its successor takes its rank, if that is better than its own.
+ * A decision record lends its rank in the same way to the fact that it explains, which is what holds.
+ */
+function withStandIns(graph: Graph, matches: Match[]): Match[] {
   const best = new Map<Fact | Log, Match>();
-  for (const match of matches) {
+  const offer = (match: Match): void => {
     const old = !isLog(match.item) && isSuperseded(match.item) ? match.item : undefined;
     const item = old ? graph.heirOf(old) : match.item;
     const known = item && best.get(item);
-    if (!item || (known && (known.nearness - match.nearness || known.score - match.score) >= 0)) continue;
+    if (!item || (known && (known.nearness - match.nearness || known.score - match.score) >= 0)) return;
     best.set(item, old ? { ...match, item, why: [`replaces ${old.id}`] } : match);
+  };
+  for (const match of matches) {
+    const { item: record } = match;
+    for (const { id } of isLog(record) ? [] : (record.formalizes ?? [])) {
+      const item = graph.get(id);
+      if (item)
+        offer({ ...match, item, why: [`explained by ${(record as Fact).id}, which ${match.why.join(" and ")}`] });
+    }
+    offer(match);
   }
   return [...best.values()];
 }
@@ -148,7 +160,9 @@ function withSuccessors(graph: Graph, matches: Match[]): Match[] {
 function entryOf(graph: Graph, { item, why }: Match, length: number): RecallEntry {
   const { id, kind, title, state, file, line } = isLog(item) ? logNode(item) : factNode(graph, item);
   const whole = oneLine(
-    (isLog(item) ? item.summary : item.text).slice(0, 2000).replace(/\*\*|`|^#+ .*|(?:→|->) serves:.*/gm, ""),
+    (isLog(item) ? item.summary : item.text)
+      .slice(0, 2000)
+      .replace(/\*\*|`|^#+ .*|(?:→|->)? ?serves:.*|\[|\]\([^()]*\)/gm, ""),
   );
   const start = title.replace(/…$/, "");
   const rest = whole.includes(start)
