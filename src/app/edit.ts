@@ -5,7 +5,7 @@ import { selectRules } from "../engine/catalog.ts";
 import { runRules } from "../engine/run.ts";
 import { diskSource } from "../host/disk-source.ts";
 import { withLock } from "../host/lock.ts";
-import { changedMeanwhile, writeAll } from "../host/writes.ts";
+import { changedMeanwhile, clearLeftovers, writeAll } from "../host/writes.ts";
 import { refusal } from "../model/errors.ts";
 import { publicFinding } from "../model/finding.ts";
 import { NOTHING_OUTSIDE } from "../model/outside.ts";
@@ -60,7 +60,11 @@ export async function edit<Outcome extends object>(
     writeAll(root, draft.writes);
     return { version: 1, applied: true, ...outcome, files, findings };
   };
-  return options.dryRun ? run() : withLock(root, repository, run);
+  if (options.dryRun) return run();
+  return withLock(root, repository, () => {
+    clearLeftovers(root);
+    return run();
+  });
 }
 
 async function diffOf(draft: Draft, files: string[]): Promise<string> {

@@ -63,7 +63,7 @@ async function reportOf(layer: OpenLayer, plan: ReviewPlan, shown: Graph): Promi
   return {
     version: 1,
     applied: false,
-    through: plan.through ?? null,
+    through: shown.layer.logs.at(-1)?.name ?? null,
     attention: await attentionOf({ ...layer, graph: shown }, plan),
     gaps: gapProgress(shown),
     tierChanges: plan.tierChanges,
@@ -140,7 +140,8 @@ async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<Attentio
   const entries: Attention[] = [
     ...graph.present.filter(isOpenGate).map((gate) => about(kindOf(gate.gate), gate, gate.title)),
     ...plan.gates
-      .filter(({ id, extended }) => !extended && !graph.get(id))
+      // The findings below already say what a new Drift: or Contradiction: gate will be about.
+      .filter(({ id, kind, extended }) => !extended && !graph.get(id) && kindOf(kind) === "gate")
       .map(({ id, kind, text }) => ({
         kind: kindOf(kind),
         id,

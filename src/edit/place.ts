@@ -22,7 +22,7 @@ export interface Placement {
 
 export function parseMarkdown(source: string): Document {
   const seen = new Map<string, unknown>();
-  return readDocument(source, <Result>(key: string, parse: () => Result): Result => {
+  return readDocument(source.replaceAll("\u00a0", " "), <Result>(key: string, parse: () => Result): Result => {
     if (!seen.has(key)) seen.set(key, parse());
     return seen.get(key) as Result;
   });

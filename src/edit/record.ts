@@ -2,6 +2,7 @@ import type { Graph } from "../graph/graph.ts";
 import { commandHash } from "../graph/ledger.ts";
 import { refusal } from "../model/errors.ts";
 import { type Fact, hasId, isClosed, isSuperseded, verifyCommand } from "../model/fact.ts";
+import { sameText } from "../model/link-target.ts";
 import { dateOf, nextLogName } from "../model/log.ts";
 import type { Session } from "../model/requests.ts";
 import { restoreFacts } from "./archive.ts";
@@ -50,7 +51,9 @@ export async function logSession(
   for (const fact of named)
     if (!hasId(fact)) throw refusal(`The thread at ${fact.id} has no id, so a log cannot name it.`);
   const { created, closed, superseded } = unlogged(graph, head);
-  const reactivated = named.filter((fact) => fact.place === "archive" && !isSuperseded(fact));
+  // A fact that is live as well was left so by a run that was cut short.
+  const inArchive = (fact: Fact): boolean => graph.archived.some((copy) => copy.id === fact.id && sameText(copy, fact));
+  const reactivated = named.filter((fact) => inArchive(fact) && !isSuperseded(fact));
   const listed = new Set([...created, ...closed, ...superseded, ...reactivated]);
   const name = nextLogName(graph.layer.logs, now);
   const idsOf = (facts: Fact[]): string[] => facts.map(({ id }) => id);

@@ -1,7 +1,28 @@
-import { chmodSync, chownSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { MemlintError, messageOf, refusal } from "../model/errors.ts";
+import { ARCHIVE, SESSIONS, THREADS } from "../model/layout.ts";
 import { pathWithin, realPath } from "./root.ts";
+
+/** One name for each folder, so that the next writer can clear away what a killed one left. */
+const TEMPORARY = ".memlint-writing";
+
+export function clearLeftovers(root: string): void {
+  for (const folder of ["memory", SESSIONS, ARCHIVE, THREADS]) {
+    const file = join(root, folder, TEMPORARY);
+    if (existsSync(file) && pathWithin(root, realPath(file)) !== undefined) rmSync(file);
+  }
+}
 
 /**
  * Replaces a file in one step, through any symbolic link, and keeps its mode.
@@ -9,8 +30,7 @@ import { pathWithin, realPath } from "./root.ts";
  */
 export function replaceFile(path: string, text: string): void {
   const target = realPath(path);
-  // A fixed name, so that the next run clears away what a killed one left.
-  const temporary = join(dirname(target), `.${basename(target)}.memlint`);
+  const temporary = join(dirname(target), TEMPORARY);
   const old = statSync(target, { throwIfNoEntry: false });
   mkdirSync(dirname(target), { recursive: true });
   try {

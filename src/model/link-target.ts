@@ -31,7 +31,7 @@ export function rebaseLink(url: string, from: string, to: string): string {
 /** Whether two copies say the same, apart from wrapping and the way their links are spelled. */
 export function sameText(a: Fact, b: Fact): boolean {
   if (a.text === b.text) return true;
-  const partsOf = ({ text }: Fact): string[] => oneLine(text).split(/(?<=\][(:] ?<?)([^\s)>]+)/);
+  const partsOf = ({ text }: Fact): string[] => oneLine(text).split(/(?<=\][(:] ?<?)([^\s)<>]+)/);
   const [ours, theirs] = [partsOf(a), partsOf(b)];
   const leadsTo = (file: string, url: string): string => JSON.stringify(resolveLink(file, url) ?? url);
   return (

@@ -96,7 +96,7 @@ export interface Attention {
 export interface ReviewResult {
   version: 1;
   applied: boolean;
-  /** The review's own log, or the newest log when nothing is due. */
+  /** The newest log that it covers: once applied, its own. */
   through: string | null;
   attention: Attention[];
   gaps: GapProgress[];

@@ -14,8 +14,10 @@ import { readReferences } from "./references.ts";
 import { readManifest, readPolicy, readState } from "./settings.ts";
 import { asDesignDocument, asVision } from "./vision.ts";
 
-/** Reads one file of the layer. `source` has LF line ends and is already masked. */
-export function parseFile(path: string, role: Role, source: string, memo: Memo): LayerFile {
+/** Reads one file of the layer. `text` has LF line ends and is already masked. */
+export function parseFile(path: string, role: Role, text: string, memo: Memo): LayerFile {
+  // Text pasted from a web page or typed with Option held has no-break spaces, which Markdown takes for letters.
+  const source = text.includes("\u00a0") ? text.replaceAll("\u00a0", " ") : text;
   try {
     return readFile(path, role, source, (offset, first) => readDocument(source.slice(offset), memo, first));
   } catch (error) {

@@ -83,7 +83,7 @@ export function readFooter(source: string, range: Range): ReadFooter {
   footer.origin = idsOf(fields.get("origin"))?.[0]?.replace(/^.*\/|\.md$/gi, "");
   if (faults.length > 0) footer.malformed = true;
 
-  const id = normalId(unwrapped(fields.get("id")?.split(/[\s,;]/)[0] ?? ""));
+  const id = normalId(unwrapped(fields.get("id")?.split(/[,;]?\s/)[0] ?? ""));
   return { id, footer, fields, fault: faults[0] };
 }
 

@@ -396,6 +396,7 @@ describe("the same layer, saved another way", () => {
     ["a byte order mark", (text) => `\uFEFF${text}`, 0],
     ["star bullets", (text) => text.replace(/^- /gm, "* "), 0],
     ["tabs", (text) => text.replace(/^- /gm, "-\t").replace(/^ {2}/gm, "\t"), 0],
+    ["no-break spaces", (text) => text.replaceAll(" ", "\u00a0"), 0],
     ["trailing spaces", (text) => text.replaceAll("\n", "  \n"), 0],
     ["no final newline", (text) => text.trimEnd(), 0],
     ["front matter", (text) => `---\ntitle: x\ntags:\n- [ ] a\n---\n${text}`, 5],
