@@ -4,6 +4,7 @@ import { type Role, roleOf } from "../model/layout.ts";
 import { type Content, decode, FAULTS, type FileSource, normalized, readOne } from "../model/source.ts";
 import { compare } from "../model/words.ts";
 import type { Memo } from "../parse/outline.ts";
+import { type Packed, pack, unpack } from "./packing.ts";
 
 export interface Caches {
   /** What each file yields, by path and version. */
@@ -17,8 +18,8 @@ export async function loadLayer(source: FileSource, caches: Caches): Promise<Lay
   const files: LayerFile[] = [];
   const uncached: string[] = [];
   for (const [path, version] of source.files) {
-    const cached = version && caches.files.get<LayerFile>(`${path} ${version}`);
-    if (cached) files.push(cached);
+    const cached = version && caches.files.get<Packed>(`${path} ${version}`);
+    if (cached) files.push(unpack(path, cached));
     else if (roleOf(path)) uncached.push(path);
   }
   for (const file of await parseFiles(source, uncached, caches)) files.push(file);
@@ -29,7 +30,13 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
   if (paths.length === 0) return [];
   const { parseFile } = await import("../parse/file.ts");
   const { findSensitive } = await import("../secrets/scan.ts");
-  const memo: Memo = (key, parse) => caches.pieces.get(key) ?? caches.pieces.set(key, parse());
+  const memo: Memo = <Result>(key: string, parse: () => Result): Result => {
+    const known = caches.pieces.get<Result>(key);
+    if (known) return known[0];
+    const result = parse();
+    caches.pieces.set(key, [result, ""]);
+    return result;
+  };
 
   const files: LayerFile[] = [];
   for (const [path, content] of source.read(paths)) {
@@ -41,10 +48,10 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
     }
     const { masked, found } = await findSensitive(text);
     const parsed = { ...parseFile(path, role, masked, memo), ...(found.length > 0 && { sensitive: found }) };
-    // The copy is what the cache would give back, and its strings no longer keep the whole text in memory.
-    const file = JSON.parse(JSON.stringify(parsed)) as LayerFile;
+    const entry = pack(parsed);
     const version = source.files.get(path);
-    files.push(version ? caches.files.set(`${path} ${version}`, file) : file);
+    if (version) caches.files.set(`${path} ${version}`, entry);
+    files.push(unpack(path, entry));
   }
   return files;
 }

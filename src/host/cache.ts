@@ -3,10 +3,13 @@ import { dirname, join } from "node:path";
 import type { Repository } from "./git.ts";
 import { build } from "./package.ts";
 
+/** Plain data, and long text that is kept out of the JSON because slicing a string is far cheaper than parsing one. */
+export type Entry<Data = unknown> = [data: Data, prose: string];
+
 /** Results by a key that says all that they depend on. What it returns is shared, and must not be changed. */
 export interface Cache {
-  get<Value>(key: string): Value | undefined;
-  set<Value>(key: string, value: Value): Value;
+  get<Data>(key: string): Entry<Data> | undefined;
+  set(key: string, entry: Entry): void;
   /** Stores what is new. A cache that cannot be written is simply not kept. */
   save(): void;
 }
@@ -14,92 +17,116 @@ export interface Cache {
 /**
  * The cache lives in the git folder, where no pull request can forge it. Without a repository it lasts for one run.
  *
- * Each line of the file is a checksum and a batch of entries. A run appends what it learned, so an edit costs the same
- * in a layer of any size. Once a quarter of the file is such additions, it is rewritten with the entries still in use.
+ * The file is a row of batches. A run appends what it learned, so an edit costs the same in a layer of any size.
+ * Once the additions come to a quarter of the file, it is rewritten with the entries still in use.
  */
 export function openCache(repository: Repository | undefined, name: string): Cache {
   const file =
     repository && join(repository.gitDir, "memlint", "cache", `${encodeURIComponent(repository.prefix)}${name}`);
   let stored: Stored | undefined;
-  const used = new Map<string, unknown>();
-  let added: [string, unknown][] = [];
+  let added: Row[] = [];
 
   return {
-    get<Value>(key: string) {
+    get<Data>(key: string) {
       stored ??= read(file);
-      const value = stored.entries.get(key) ?? used.get(key);
-      if (value !== undefined) used.set(key, value);
-      return value as Value | undefined;
+      const row = stored.rows.get(key);
+      if (!row) return undefined;
+      row.isUsed = true;
+      return row.entry as Entry<Data>;
     },
-    set(key, value) {
-      used.set(key, value);
-      added.push([key, value]);
-      return value;
+    set(key, entry) {
+      stored ??= read(file);
+      const row = { key, entry, isUsed: true };
+      stored.rows.set(key, row);
+      added.push(row);
     },
     save() {
-      if (!file || added.length === 0) return;
-      stored ??= read(file);
+      if (!file || !stored || added.length === 0) return;
+      const rewrites = stored.spare <= 0 || added.length > stored.rows.size / 4 + 16;
+      const rows = rewrites ? [...stored.rows.values()].filter(({ isUsed }) => isUsed) : added;
+      added = [];
       try {
-        const rewrites = stored.spare <= 0 || added.length > stored.entries.size / 4 + 16;
         if (rewrites) {
           mkdirSync(dirname(file), { recursive: true });
-          writeFileSync(file, `${build}\n`);
+          writeFileSync(file, STAMP);
+          stored.spare = Infinity;
         }
-        const entries = rewrites ? [...used] : added;
-        for (let at = 0; at < entries.length; at += BATCH)
-          appendFileSync(file, lineOf(rewrites ? "=" : "+", entries.slice(at, at + BATCH)));
+        for (let at = 0; at < rows.length; at += BATCH)
+          appendFileSync(file, batchOf(rows.slice(at, at + BATCH), !rewrites));
       } catch {}
-      added = [];
     },
   };
 }
 
-const BATCH = 500;
+const STAMP = build.padEnd(16);
+const BATCH = 1000;
+/** Four 32-bit words: the checksum of the rest, whether it is an addition, and the sizes of the JSON and the prose. */
+const HEADER = 16;
+
+interface Row {
+  key: string;
+  entry: Entry;
+  isUsed: boolean;
+}
 
 interface Stored {
-  entries: Map<string, unknown>;
+  rows: Map<string, Row>;
   /** How many more bytes may be appended. */
   spare: number;
 }
 
-/** ASCII only, since V8 reads one-byte text much faster. */
-function lineOf(sign: "=" | "+", entries: [string, unknown][]): Buffer {
-  const json = JSON.stringify(entries).replace(
-    /[\x7f-\uffff]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  const line = Buffer.from(`${sign}00000000${json}\n`, "latin1");
-  line.write(checksum(line.subarray(9, -1)), 1, "latin1");
-  return line;
+function padded(size: number): number {
+  return (size + 3) & ~3;
 }
 
+/** The JSON is ASCII and the prose UTF-16, which are the forms that V8 takes over without decoding. */
+function batchOf(rows: Row[], isAddition: boolean): Buffer {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const json = JSON.stringify(rows.flatMap(({ key, entry }) => [key, entry[0], entry[1].length])).replace(
+    /[\x7f-\uffff]/g,
+    escape,
+  );
+  const prose = rows.map(({ entry }) => entry[1]).join("");
+  const bytes = Buffer.alloc(padded(HEADER + prose.length * 2 + json.length));
+  bytes.write(json, HEADER + bytes.write(prose, HEADER, "utf16le"), "latin1");
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  words.set([Number(isAddition), json.length, prose.length * 2], 1);
+  words[0] = checksum(words, 1, words.length);
+  return bytes;
+}
+
+/** Stops at a batch that a crash, or two runs at once, left torn. Those before it are whole. */
 function read(file: string | undefined): Stored {
-  const stored: Stored = { entries: new Map(), spare: 0 };
+  const stored: Stored = { rows: new Map(), spare: 0 };
   try {
     const bytes = file ? readFileSync(file) : undefined;
-    if (bytes?.toString("latin1", 0, build.length + 1) !== `${build}\n`) return stored;
-    for (let start = build.length + 1; start < bytes.length; ) {
-      const end = bytes.indexOf(10, start);
-      // Torn by a crash or by two runs at once. The lines before it are whole.
-      if (
-        end < start + 9 ||
-        bytes.toString("latin1", start + 1, start + 9) !== checksum(bytes.subarray(start + 9, end))
-      )
+    if (bytes?.toString("latin1", 0, STAMP.length) !== STAMP) return stored;
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+    for (let start = STAMP.length; start < bytes.length; ) {
+      const [sum, isAddition, jsonSize = 0, proseSize = 0] = words.subarray(start / 4, start / 4 + 4);
+      const jsonStart = start + HEADER + proseSize;
+      const end = padded(jsonStart + jsonSize);
+      if (end <= start || end > bytes.length || sum !== checksum(words, start / 4 + 1, end / 4))
         return { ...stored, spare: 0 };
-      for (const entry of JSON.parse(bytes.toString("latin1", start + 9, end)) as [string, unknown][])
-        stored.entries.set(entry[0], entry[1]);
-      stored.spare += bytes[start] === 61 ? (end - start) / 4 : start - end;
-      start = end + 1;
+
+      const prose = bytes.toString("utf16le", start + HEADER, jsonStart);
+      const cells = JSON.parse(bytes.toString("latin1", jsonStart, jsonStart + jsonSize)) as unknown[];
+      for (let at = 0, from = 0; at < cells.length; at += 3) {
+        const key = cells[at] as string;
+        const to = from + (cells[at + 2] as number);
+        stored.rows.set(key, { key, entry: [cells[at + 1], prose.slice(from, to)], isUsed: false });
+        from = to;
+      }
+      stored.spare += isAddition ? start - end : (end - start) / 4;
+      start = end;
     }
   } catch {}
   return stored;
 }
 
 /** Guards against damage, not against an attacker. node:crypto and node:zlib each take longer to load than this to run. */
-function checksum(bytes: Uint8Array): string {
-  const words = new Int32Array((bytes.length + 3) >> 2);
-  new Uint8Array(words.buffer).set(bytes);
-  let sum = bytes.length;
-  for (let at = 0; at < words.length; at++) sum = (Math.imul(sum, 16777619) ^ (words[at] as number)) | 0;
-  return (sum >>> 0).toString(16).padStart(8, "0");
+function checksum(words: Int32Array, from: number, to: number): number {
+  let sum = to - from;
+  for (let at = from; at < to; at++) sum = (((sum << 5) - sum) | 0) ^ (words[at] as number);
+  return sum;
 }

@@ -73,3 +73,7 @@ export function threadPath(id: string): string {
 export function logPath(name: string): string {
   return `${SESSIONS}/${name}.md`;
 }
+
+export function nameOfLog(path: string): string {
+  return path.slice(SESSIONS.length + 1, -".md".length);
+}

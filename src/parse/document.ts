@@ -4,6 +4,7 @@ import { FOOTER_START, footerEnd } from "./footer.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import { type Memo, outline } from "./outline.ts";
 import { type Block, parseSpans, type Span } from "./remark.ts";
+import { backticksOf } from "./shape.ts";
 import { indexText, type Text } from "./text.ts";
 
 /** A block with no blocks inside it. */
@@ -63,39 +64,39 @@ export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
   };
 
   const known = new Map<Leaf, Span[]>();
-  const spans = (leaf: Leaf): Span[] => {
-    const found = known.get(leaf) ?? readSpans(text.source, leaf, memo);
-    known.set(leaf, found);
-    return found;
-  };
-
   const isInside = (offset: number, ...types: ("code" | "struck")[]): boolean => {
     const leaf = leafAt(offset);
     if (!leaf || leaf.block.type === "html") return false;
     if (leaf.block.type === "code") return true;
-    if (!known.has(leaf)) {
-      // Markup needs a mark on each side, which spares remark most paragraphs.
-      const [before, after] = [text.source.slice(leaf.start, offset), text.source.slice(offset, leaf.end)];
-      const marks = types.map((type) => (type === "code" ? "`" : "~~"));
-      if (!marks.some((mark) => after.includes(mark) && before.includes(mark))) return false;
-    }
-    return spans(leaf).some(
+    const spans = known.get(leaf) ?? readSpans(text.source, leaf, memo, false);
+    known.set(leaf, spans);
+    return spans.some(
       ({ type, start, end }) => type !== "link" && types.includes(type) && start < offset && offset < end,
     );
   };
+  const spans = (leaf: Leaf): Span[] => readSpans(text.source, leaf, memo, true);
 
   return { ...text, blocks, leaves, leafAt, spans, isInside };
 }
 
-function readSpans(source: string, { block, start, end }: Leaf, memo: Memo): Span[] {
+function readSpans(source: string, { block, start, end }: Leaf, memo: Memo, withLinks: boolean): Span[] {
   if (block.type === "code" || block.type === "html") return [];
   const paragraph = source.slice(start, end);
-  if (paragraph.length > LIMITS.paragraph || (paragraph.match(/[[\]<]|`+|~+/g)?.length ?? 0) > LIMITS.marks) {
+  if (!withLinks && !paragraph.includes("`") && !paragraph.includes("~~")) return [];
+  if (
+    paragraph.length > LIMITS.paragraph ||
+    (paragraph.length > LIMITS.marks && (paragraph.match(/[[\]<]|`+|~+/g)?.length ?? 0) > LIMITS.marks)
+  ) {
     const limits = `${LIMITS.paragraph / 1024} KB or ${LIMITS.marks} brackets, backticks and tildes`;
     throw new PastLimit(block.line, `this paragraph has more than ${limits}. Split it, or put it in a code fence.`);
   }
-  const spans = memo(`i${paragraph}`, () => parseSpans(paragraph));
-  return spans.map((span) => ({ ...span, start: span.start + start, end: span.end + start }));
+  const { shape = paragraph, offsets } = (withLinks ? undefined : backticksOf(paragraph)) ?? {};
+  const offsetOf = (at: number): number => start + (offsets?.[at] ?? at);
+  return memo(`\0${shape}`, () => parseSpans(shape)).map((span) => ({
+    ...span,
+    start: offsetOf(span.start),
+    end: offsetOf(span.end),
+  }));
 }
 
 export function sourceOf(text: Text, { line, column, endLine }: Block): string {

@@ -1,6 +1,6 @@
 /** remark takes quadratic time on some input, so text past these limits is refused. Real files stay far below them. */
 export const LIMITS = {
-  /** Lines of one top-level block, such as a list item or a fence. */
+  /** Lines of one top-level block, such as a list item or a fence. A run of plain lines counts as one. */
   blockLines: 5_000,
   /** List and quote markers on one line. */
   nesting: 32,

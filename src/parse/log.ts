@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { nameOfLog } from "../model/layout.ts";
 import type { Log } from "../model/log.ts";
 import { clipped } from "../model/words.ts";
 import { type Document, headingText, isUnclosedFence, plainText, sourceOf } from "./document.ts";
@@ -11,7 +11,7 @@ export type ReadFrom = (offset: number, first: number) => Document;
 export function readLog(source: string, file: string, readFrom: ReadFrom): Log {
   const ledger: Ledger = { mentions: new Set(), declarations: [], supersessions: [] };
   const log: Log = {
-    name: posix.basename(file).slice(0, -3),
+    name: nameOfLog(file),
     file,
     summary: summaryOf(source),
     mentions: [],

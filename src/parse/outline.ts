@@ -1,56 +1,71 @@
 import { LIMITS, PastLimit } from "./limits.ts";
 import { type Block, parseBlocks } from "./remark.ts";
-import { shapeOf } from "./shape.ts";
+import { shapesOf } from "./shape.ts";
 
 /** Remembers what remark made of a piece of text. */
 export type Memo = <Result>(key: string, parse: () => Result) => Result;
 
-const CUT = /^(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t]/;
 const LONGEST_FIRST_TRY = 100;
 
 /**
  * The top-level blocks of `lines`, whose first has the number `first`.
  *
- * remark gets one piece at a time, up to and including the next line that looks like a list item or a heading.
+ * remark gets one piece at a time, up to and including the next line that looks like the start of a top-level block.
  * The last block that it finds may go on, so the next piece starts there. A piece that is all one block grows.
  */
 export function outline(lines: string[], first: number, memo: Memo): Block[] {
-  const shapes = lines.map((line, at) => shapeOf(line, lines[at + 1] ?? "", first + at));
+  const { shapes, numbers } = shapesOf(lines, first);
   const blocks: Block[] = [];
   let start = 0;
   let length = lengthToCut(shapes, start);
+
+  const placed = ({ type, line, column, endLine, depth, children }: Block): Block => ({
+    type,
+    line: numbers[start + line - 1] as number,
+    column,
+    endLine: (numbers[start + endLine] as number) - 1,
+    depth,
+    children: children?.map(placed),
+  });
+  const isIndentedCode = ({ type, line }: Block): boolean =>
+    type === "code" && !/^ {0,3}[`~]/.test(shapes[start + line - 1] ?? "");
+  // remark opens fewer kinds of list straight after a paragraph or around indented code, so no piece may start there.
+  const canStart = (block: Block, above: Block | undefined): boolean =>
+    !above ||
+    !(
+      isIndentedCode(block) ||
+      isIndentedCode(above) ||
+      (block.children && above.type === "paragraph" && above.endLine + 1 === block.line)
+    );
+
   while (start < shapes.length) {
     const text = shapes.slice(start, start + length).join("\n");
-    const parsed = memo(`b${text}`, () => parseBlocks(text));
-    // After indented code remark opens fewer kinds of list, so a piece must not start there.
-    const last = parsed.findLast(
-      (_, at) =>
-        parsed[at - 1]?.type !== "code" || /^ {0,3}[`~]/.test(shapes[start + (parsed[at - 1]?.line ?? 1) - 1] ?? ""),
-    );
-    const isFinal = start + length >= shapes.length;
-    const next = isFinal || !last ? length : last.line - 1;
+    const parsed = memo(text, () => parseBlocks(text));
+    const last = parsed.findLast((block, at) => canStart(block, parsed[at - 1]));
+    const next = start + length >= shapes.length || !last ? length : last.line - 1;
     if (next > 0) {
-      for (const block of parsed) if (block.line <= next) blocks.push(shifted(block, first + start - 1));
+      for (const block of parsed) if (block.line <= next) blocks.push(placed(block));
       start += next;
       length = lengthToCut(shapes, start);
     } else if (length <= LIMITS.blockLines) {
-      length = Math.min(length * 2, LIMITS.blockLines + 1);
+      length = Math.min(
+        Math.max(length * 2 - 2, lengthToCut(shapes, start + length - 1) + length - 1),
+        LIMITS.blockLines + 1,
+      );
     } else {
       const message = `this block has more than ${LIMITS.blockLines} lines. Split it, or move it out of memory.`;
-      throw new PastLimit(first + start, message);
+      throw new PastLimit(numbers[start] as number, message);
     }
   }
   return blocks;
 }
 
 function lengthToCut(shapes: string[], start: number): number {
-  let length = 2;
-  while (length < LONGEST_FIRST_TRY && !CUT.test(shapes[start + length - 1] ?? "- ")) length++;
-  return length;
-}
-
-function shifted(block: Block, by: number): Block {
-  const copy = { ...block, line: block.line + by, endLine: block.endLine + by };
-  if (block.children) copy.children = block.children.map((child) => shifted(child, by));
-  return copy;
+  let end = start + 1;
+  for (; end < shapes.length && end < start + LONGEST_FIRST_TRY; end++) {
+    const shape = shapes[end] as string;
+    const isAtMargin = shape !== "" && shape[0] !== " " && shape[0] !== "\t";
+    if (isAtMargin && (shapes[end - 1] === "" || !"x>|<`~".includes(shape[0] as string))) break;
+  }
+  return end - start + 1;
 }

@@ -20,7 +20,8 @@ export function findDestinations(doc: Document): Destination[] {
     const definition = leaf.block.type === "paragraph" && matchAt(DEFINITION, source, 0);
     if (definition)
       return [{ ...rangeOf(leaf.start, definition[1], definition[3], definition[4]), label: definition[2] }];
-    if (!source.includes("](")) return [];
+    // Links to the web are neither checked nor adjusted, so they are not worth parsing for.
+    if (!/\]\((?!https?:)/.test(source)) return [];
     return doc.spans(leaf).flatMap(({ type, start, end }) => {
       const at = doc.source.lastIndexOf("](", end - 1);
       const match = type === "link" && at >= start && matchAt(DESTINATION, doc.source, at);

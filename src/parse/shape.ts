@@ -1,22 +1,44 @@
+import { htmlBlockNames, htmlRawNames } from "micromark-util-html-tag-name";
 import { LIMITS, PastLimit } from "./limits.ts";
 
 const MARKERS = /^(?:[ \t>]|[-*+](?=[ \t])|\d{1,9}[.)](?=[ \t])){0,1000}/;
 const RULE_OR_UNDERLINE = /^(?:[-*_=+|: \t]*|\d{1,9}[.)])$/;
 const TABLE_DELIMITER = /^[ \t>]*[-|:][-|: \t]*$/;
+const PROSE = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) )?x$/;
 const ENDS_HTML = /-->|\?>|\]\]>|<\/(?:script|pre|style|textarea)>/i;
 
 /**
- * A line with its prose reduced to `x`, and all that decides block structure kept at its column.
- * Thousands of blocks then have a few dozen shapes, and remark has to parse each shape only once.
+ * Each line with its prose reduced to `x`, and all that decides block structure kept at its column. Lines that only go on
+ * with the prose above are left out. Thousands of blocks then have a few dozen shapes, and remark parses each shape only once.
+ *
+ * `numbers` has the first line of each shape, and then the line after the last.
  */
-export function shapeOf(line: string, next: string, number: number): string {
+export function shapesOf(lines: string[], first: number): { shapes: string[]; numbers: number[] } {
+  const shapes: string[] = [];
+  const numbers: number[] = [];
+  let continuation: string | undefined;
+  for (let at = 0; at < lines.length; at++) {
+    const shape = shapeOf(lines[at] as string, lines[at + 1] ?? "", first + at);
+    if (shape === continuation) continue;
+    shapes.push(shape);
+    numbers.push(first + at);
+    continuation = shape === "x" ? shape : PROSE.test(shape) ? shape.replace(/[-*+\d.)]/g, " ") : undefined;
+  }
+  numbers.push(first + lines.length);
+  return { shapes, numbers };
+}
+
+function shapeOf(line: string, next: string, number: number): string {
   if (line === "") return line;
   const markers = MARKERS.exec(line)?.[0] ?? "";
   const rest = line.slice(markers.length);
   if (markers.length > LIMITS.nesting && isTooDeep(markers, rest)) {
     throw new PastLimit(number, `lists and quotes are nested more than ${LIMITS.nesting} deep here. Flatten them.`);
   }
-  if (next.includes("-") && TABLE_DELIMITER.test(next) && /[|:]/.test(next)) return line;
+  // A table's first row has to keep its number of cells.
+  if (TABLE_DELIMITER.test(next) && /[|:]/.test(next) && !RULE_OR_UNDERLINE.test(rest)) {
+    return markers + (/^\|[^>]*$/.test(rest) ? rest.replace(/(?<=\|)[^|\\]+(?=\|)/g, "x") : rest);
+  }
   return markers + shapeOfContent(rest);
 }
 
@@ -41,17 +63,39 @@ function shapeOfContent(rest: string): string {
       if (fence) return /^[ \t]*$/.test(info) ? fence : `${fence}${prose(info)}${info.includes("`") ? "`" : ""}`;
       break;
     }
-    case "<":
-      return rest.startsWith("<!--") ? `<!--${prose(rest)}` : rest;
+    case "<": {
+      if (rest.startsWith("<!--")) return `<!--${prose(rest)}`;
+      // A placeholder such as `<id>` with words after it opens no HTML block.
+      const name = /^<([\w-]+)>[ \t]*\S/.exec(rest)?.[1]?.toLowerCase();
+      if (!name || htmlBlockNames.includes(name) || htmlRawNames.includes(name)) return rest;
+      break;
+    }
     case "[":
       if (/^\[[^\]]+\]:/.test(rest)) return rest;
       break;
     default:
-      if (RULE_OR_UNDERLINE.test(rest)) return rest;
+      if (RULE_OR_UNDERLINE.test(rest)) return rest.replace(/-{4,}/g, "---");
   }
   return prose(rest);
 }
 
 function prose(text: string): string {
   return text.includes(">") ? `x${ENDS_HTML.exec(text)?.[0] ?? ""}` : "x";
+}
+
+const HIDES_BACKTICKS = /~~|<[^<>`]{0,500}`[^<>]{0,500}>|\]\([^()`]{0,500}`/;
+
+/**
+ * A paragraph reduced to its backticks, with the offset that each of them had. That is all that decides its code spans,
+ * unless it has a tag or a link with one inside, or struck text.
+ */
+export function backticksOf(paragraph: string): { shape: string; offsets: number[] } | undefined {
+  if (HIDES_BACKTICKS.test(paragraph)) return undefined;
+  let shape = "x";
+  const offsets = [0];
+  for (const { 0: marks, index } of paragraph.matchAll(/\\[\\`]`*|`+/g)) {
+    shape += `${marks}x`;
+    for (let at = 0; at <= marks.length; at++) offsets.push(index + at);
+  }
+  return { shape, offsets };
 }

@@ -1,9 +1,11 @@
-import { createColors } from "picocolors";
+const STYLES = ["bold", "dim", "red", "green", "yellow", "blue", "cyan"] as const;
 
-export type Colors = ReturnType<typeof createColors>;
+export type Colors = Record<(typeof STYLES)[number], (text: string) => string>;
 
 export function colorsFor(enabled: boolean): Colors {
-  return createColors(enabled);
+  const paint = (style: keyof Colors) => (text: string) =>
+    enabled ? process.getBuiltinModule("node:util").styleText(style, text) : text;
+  return Object.fromEntries(STYLES.map((style) => [style, paint(style)])) as Colors;
 }
 
 /** Strips escape sequences, control codes and direction overrides, so that text from memory cannot drive a terminal. */

@@ -200,7 +200,7 @@ describe("hostile files", () => {
       "nested more than",
     ],
     ["brackets", `${"[".repeat(40_000)}](x)\n`, "brackets"],
-    ["one endless item", `- x\n${"y\n".repeat(100_000)}`, "more than 5000 lines"],
+    ["one endless item", `- x\n${"  - y\n".repeat(100_000)}`, "more than 5000 lines"],
     ["footers in one block", `- x\n${"  <!-- id: a-b -->\n".repeat(1000)}`, "more than 20 footers"],
   ])("%s are refused", (_, text, cause) =>
     expect(smallHeap(layer({ [CONTINUITY]: text }))).toMatchObject(refused(cause)),

@@ -134,7 +134,7 @@ describe("a cached run equals an uncached one", () => {
     const fresh = await lint({ root: repo.root });
     const file = ".git/memlint/cache/disk";
     expect(repo.read(file)).toContain("no-such-id");
-    repo.write({ [file]: damage(repo.read(file)) });
+    repo.write({ [file]: Buffer.from(damage(readFileSync(repo.path(file), "latin1")), "latin1") });
     expect(await lint({ root: repo.root })).toEqual(fresh);
   });
 

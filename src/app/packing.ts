@@ -1,0 +1,63 @@
+import type { Entry } from "../host/cache.ts";
+import type { LayerFile } from "../model/layer.ts";
+import { nameOfLog } from "../model/layout.ts";
+import type { Declaration, Log } from "../model/log.ts";
+
+// How a parsed file is cached. A large layer is mostly logs and the text of archived facts, so those are kept small.
+
+type Cell = string | number;
+
+/** Four cells for each plain declaration, or else one with the whole of it. */
+type PackedLog = [
+  declarations: (Cell | Declaration)[],
+  mentions: string[],
+  ofLog?: Partial<Log>,
+  ofFile?: Partial<LayerFile>,
+];
+
+export type Packed = PackedLog | [file: LayerFile, textLengths: number[]];
+
+export function pack({ log, facts, ...file }: LayerFile): Entry<Packed> {
+  if (!log) {
+    const texts = facts?.map(({ text }) => text) ?? [];
+    return [
+      [{ ...file, facts: facts?.map((fact) => ({ ...fact, text: "" })) }, texts.map(({ length }) => length)],
+      texts.join(""),
+    ];
+  }
+  const { name: _name, file: _file, summary, mentions, declarations, ...ofLog } = log;
+  const { path: _path, role: _role, ...ofFile } = file;
+  const cells = declarations.flatMap<Cell | Declaration>((one) =>
+    one.leads || one.command ? one : [one.id, one.line, one.column, one.label],
+  );
+  const isPlain = Object.keys(ofLog).length + Object.keys(ofFile).length === 0;
+  const packed: PackedLog = isPlain ? [cells, mentions] : [cells, mentions, ofLog, ofFile];
+  // Words cut from a text keep all of it in memory, and copies do not.
+  const [copy, prose] = JSON.parse(JSON.stringify([packed, summary])) as Entry<PackedLog>;
+  return [copy, prose];
+}
+
+export function unpack(path: string, [packed, prose]: Entry<Packed>): LayerFile {
+  if (!Array.isArray(packed[0])) {
+    const [file, lengths] = packed as [LayerFile, number[]];
+    let end = 0;
+    const facts = file.facts?.map((fact, at) => {
+      const start = end;
+      end += lengths[at] as number;
+      return { ...fact, text: prose.slice(start, end) };
+    });
+    return { ...file, facts };
+  }
+  const [cells, mentions, ofLog, ofFile] = packed as PackedLog;
+  const declarations: Declaration[] = [];
+  for (let at = 0; at < cells.length; at++) {
+    const id = cells[at] as string | Declaration;
+    declarations.push(
+      typeof id === "object"
+        ? id
+        : { id, line: cells[++at] as number, column: cells[++at] as number, label: cells[++at] as string },
+    );
+  }
+  const log = { name: nameOfLog(path), file: path, summary: prose, mentions, declarations };
+  return ofLog ? { path, role: "log", log: { ...log, ...ofLog }, ...ofFile } : { path, role: "log", log };
+}
