@@ -1,6 +1,7 @@
 import { defineRule } from "../../src/engine/rule.ts";
 import { resolveTargets, type Unknown } from "../../src/graph/links.ts";
 import { nameOf } from "../../src/model/fact.ts";
+import { VISION } from "../../src/model/layout.ts";
 import { groupBy } from "../../src/model/lists.ts";
 import { within } from "../../src/model/position.ts";
 import { didYouMean } from "../../src/model/suggest.ts";
@@ -12,7 +13,11 @@ export default defineRule({
   needs: ["facts"],
   *check({ graph, outside }) {
     const missing = (subject: string, { target }: Unknown): string => {
-      const cure = didYouMean(graph.suggest(target.id)) || " Name an id that exists, or remove the link.";
+      const lacksFooter = !graph.vision && graph.fileAt(VISION);
+      const advice = lacksFooter
+        ? ` If it is the Vision, ${VISION} has lost its footer: restore it.`
+        : " Name an id that exists, or remove the link.";
+      const cure = didYouMean(graph.suggest(target.id)) || advice;
       return `${subject} serves ${target.id}, which does not exist.${cure}`;
     };
 

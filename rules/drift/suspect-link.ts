@@ -12,7 +12,7 @@ export default defineRule({
   needs: ["facts", "logs"],
   *check({ graph, change }) {
     if (!change) return;
-    const reworded = change.facts.filter(isReworded).map(({ fact }) => fact);
+    const reworded = change.facts.filter((edit) => isReworded(graph, edit)).map(({ fact }) => fact);
     const created = change.facts.filter(({ before }) => before.length === 0).map(({ fact }) => fact);
     const lookedAt = new Set([...reworded, ...created, ...usedBy(graph, change.logs)]);
 

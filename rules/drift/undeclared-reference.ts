@@ -1,6 +1,6 @@
 import { defineRule } from "../../src/engine/rule.ts";
-import { isReworded, usedBy } from "../../src/graph/change.ts";
-import { type Fact, isClosed } from "../../src/model/fact.ts";
+import { isReworded, usedBy, wordsOf } from "../../src/graph/change.ts";
+import { isClosed } from "../../src/model/fact.ts";
 import { topOf, within } from "../../src/model/position.ts";
 import { listed } from "../../src/model/words.ts";
 
@@ -20,7 +20,9 @@ export default defineRule({
       if (fact.place !== "live" || used.has(fact)) return [];
       if (before.length === 0) return names.has(fact.footer?.origin ?? "") ? [] : [{ fact, what: "created" }];
       if (isClosed(fact) && !before.some(isClosed)) return [{ fact, what: "closed" }];
-      return isReworded(edit) && !before.some((old) => onlyShrinks(old, fact)) ? [{ fact, what: "reworded" }] : [];
+      return isReworded(graph, edit) && !before.some((old) => onlyShrinks(wordsOf(graph, old), wordsOf(graph, fact)))
+        ? [{ fact, what: "reworded" }]
+        : [];
     });
     if (undeclared.length === 0) return;
     const what = listed(undeclared.map(({ fact, what }) => `${fact.id} (${what})`));
@@ -33,15 +35,10 @@ export default defineRule({
 });
 
 /** Condensing drops words, and adds at most a few to join up what is left. Swapping one for another is not that. */
-function onlyShrinks(old: Fact, fact: Fact): boolean {
-  const wordsOf = ({ text }: Fact): string[] =>
-    text
-      .toLowerCase()
-      .split(/[\s.,;:()*`_]+/)
-      .filter(Boolean);
-  const [before, after] = [wordsOf(old), wordsOf(fact)];
-  const known = new Set(before);
+function onlyShrinks(before: string[], after: string[]): boolean {
+  const known = new Set(before.map((word) => word.toLowerCase()));
   return (
-    after.length <= before.length * 0.7 || (after.length <= before.length && after.every((word) => known.has(word)))
+    after.length <= before.length * 0.7 ||
+    (after.length <= before.length && after.every((word) => known.has(word.toLowerCase())))
   );
 }

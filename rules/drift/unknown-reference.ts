@@ -1,5 +1,5 @@
 import { defineRule } from "../../src/engine/rule.ts";
-import { isFileName } from "../../src/model/id.ts";
+import { GLUED, isFileName } from "../../src/model/id.ts";
 import { within } from "../../src/model/position.ts";
 import { didYouMean } from "../../src/model/suggest.ts";
 
@@ -32,5 +32,5 @@ export default defineRule({
 
 function looksLikeId(word: string): boolean {
   const isDateOrNumber = /^\d{4}-\d\d-\d\d|^[\d.-]+$/.test(word);
-  return word.includes("-") && word === word.toLowerCase() && !isFileName(word) && !isDateOrNumber;
+  return word.includes("-") && word === word.toLowerCase() && !isFileName(word) && !GLUED.test(word) && !isDateOrNumber;
 }

@@ -1,5 +1,6 @@
 import { defineRule } from "../../src/engine/rule.ts";
 import { footerAt } from "../../src/model/fact.ts";
+import { sameText } from "../../src/model/link-target.ts";
 import { where } from "../../src/model/position.ts";
 
 export default defineRule({
@@ -10,10 +11,13 @@ export default defineRule({
       const first = graph.get(fact.id);
       if (!first || first === fact || (fact.place !== "live" && (fact.kind !== "non-goal" || first.place !== "live")))
         continue;
+      const cure = sameText(first, fact)
+        ? "The text is the same, as a merge leaves it: delete either."
+        : "Merge the two, or give this one another id.";
       yield {
         at: footerAt(fact),
         about: fact,
-        message: `The id ${fact.id} is also defined at ${where(footerAt(first))}. Merge the two, or give this one another id.`,
+        message: `The id ${fact.id} is also defined at ${where(footerAt(first))}. ${cure}`,
         related: [{ at: footerAt(first), message: "also defined here" }],
       };
     }

@@ -15,7 +15,10 @@ export default defineRule({
       ] as const) {
         for (const id of ids ?? []) {
           if (graph.get(id)) continue;
-          const cure = didYouMean(graph.suggest(id)) || " Correct the id, or restore that fact.";
+          const cure =
+            fact.kind === "vision" && ids === fact.supersedes
+              ? ` If it is the last Vision, \`memlint supersede ${id} --by ${fact.id}\` archives it from the last commit.`
+              : didYouMean(graph.suggest(id)) || " Correct the id, or restore that fact.";
           yield {
             at: footerAt(fact),
             about: fact,

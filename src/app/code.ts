@@ -34,6 +34,8 @@ export function forbiddenMatches(
   source: FileSource,
   { pattern, regex, globs }: Claim & { kind: "forbid" },
 ): Match[] | { fault: string } {
+  if (pattern.includes("••"))
+    return { fault: "it holds a secret or personal data, which is masked. Match it with an expression." };
   // git would take these for the plain letter, and the claim would quietly check something else.
   const foreign = regex && /(?<!\\)(?:\\\\)*(\\[dD]|\(\?)/.exec(pattern)?.[1];
   if (foreign) return { fault: `${foreign} is not POSIX. Use [0-9] for a digit, and plain ( ) for a group.` };

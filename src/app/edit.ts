@@ -47,7 +47,8 @@ export async function edit<Outcome extends object>(
 
     checkCopy(graph, draft.graph, draft.reworded);
     const rules = selectRules().filter(({ ages, name }) => !ages && name !== "unused-suppression");
-    const found = runRules({ graph: draft.graph, outside: NOTHING_OUTSIDE }, config, rules);
+    const missing = new Set(files.filter((path) => draft.stored(path) === null));
+    const found = runRules({ graph: draft.graph, outside: { ...NOTHING_OUTSIDE, missing } }, config, rules);
     const old = alreadyThere(found, runRules({ graph, outside: NOTHING_OUTSIDE }, config, rules));
     const findings = found.filter((finding) => !old.has(finding)).map(publicFinding);
     if (options.dryRun)

@@ -55,7 +55,11 @@ export async function inspectChange(
     graph,
     files,
   );
-  const findings = runRules({ graph, outside, change }, config, rules);
+  const isOldDamage = (path: string): boolean =>
+    parents.some((parent) =>
+      parent.graph.fileAt(path)?.problems?.some(({ rule }) => rule === "unreadable-file" || rule === "conflict-marker"),
+    );
+  const findings = runRules({ graph, outside, change, isOldDamage }, config, rules);
   const compared = byValue(findings, source, graph);
 
   // Only the rules that fired need to run on the parents, along with all that a suppression's idleness depends on.
@@ -65,7 +69,11 @@ export async function inspectChange(
     : rules.filter(({ name, compares }) => fired.has(name) && !compares);
   const old = new Set<Diagnosis>();
   for (const parent of again.length > 0 ? parents : []) {
-    const context = { graph: parent.graph, outside: await gatherOutside(parent.source, parent.graph, config) };
+    const context = {
+      graph: parent.graph,
+      outside: await gatherOutside(parent.source, parent.graph, config),
+      isOldDamage,
+    };
     const earlier = byValue(runRules(context, config, again), parent.source, parent.graph);
     for (const finding of alreadyThere(compared, earlier)) old.add(finding);
 

@@ -2,7 +2,7 @@ import type { Cache } from "../host/cache.ts";
 import { assemble, type Layer, type LayerFile } from "../model/layer.ts";
 import { type Role, roleOf } from "../model/layout.ts";
 import { type Content, decode, FAULTS, type FileSource, normalized, readOne } from "../model/source.ts";
-import { compare } from "../model/words.ts";
+import { excessOf } from "../parse/limits.ts";
 import type { Memo } from "../parse/outline.ts";
 import { type Packed, pack, unpack } from "./packing.ts";
 
@@ -23,7 +23,7 @@ export async function loadLayer(source: FileSource, caches: Caches): Promise<Lay
     else if (roleOf(path)) uncached.push(path);
   }
   for (const file of await parseFiles(source, uncached, caches)) files.push(file);
-  return assemble(files.sort((a, b) => compare(a.path, b.path)));
+  return assemble(files);
 }
 
 export async function parseFiles(source: FileSource, paths: string[], caches: Caches): Promise<LayerFile[]> {
@@ -66,7 +66,10 @@ export function unreadable(path: string, fault: string): LayerFile {
 export function textOf(content: Content): string | { fault: string } {
   if ("fault" in content) return content;
   const text = decode(content);
-  return text === undefined ? { fault: FAULTS.encoding } : normalized(text);
+  if (text === undefined) return { fault: FAULTS.encoding };
+  const plain = normalized(text);
+  const fault = excessOf(plain);
+  return fault ? { fault } : plain;
 }
 
 /** The masked lines of any file, or none if it cannot be read. */

@@ -1,21 +1,23 @@
 import { logChecks, logSession } from "../edit/record.ts";
-import { buildGraph } from "../graph/graph.ts";
+import type { Graph } from "../graph/graph.ts";
 import { headSource } from "../host/comparison.ts";
 import type { EditResult, Session } from "../model/requests.ts";
 import { edit, refuseSecrets } from "./edit.ts";
-import { findPlace, saveCaches } from "./layer.ts";
-import { loadLayer } from "./load.ts";
-import type { WriteOptions } from "./options.ts";
+import { findPlace, openSource } from "./layer.ts";
+import type { LayerOptions, WriteOptions } from "./options.ts";
 
 /** Writes a session log. What was created, closed and superseded is worked out from the last commit. */
 export async function log(request: Session & WriteOptions): Promise<EditResult & { log: string }> {
   await refuseSecrets(request.summary, request.agent, ...(request.used ?? []));
-  return edit(request, "adds", async ({ draft, layer: { root, repository }, now }) => {
-    const place = findPlace({ ...request, root }, "git");
-    const head = repository && buildGraph(await loadLayer(headSource(repository), place.caches));
-    saveCaches(place);
-    return { log: await logSession(draft, request, head, now) };
-  });
+  return edit(request, "adds", async ({ draft, layer: { root }, now }) => ({
+    log: await logSession(draft, request, await loadHead(root, request), now),
+  }));
+}
+
+/** The layer as it was last committed. Nothing outside git. */
+export async function loadHead(root: string, options: LayerOptions): Promise<Graph | undefined> {
+  const place = findPlace({ ...options, root }, "git");
+  return place.repository && (await openSource(place, headSource(place.repository))).graph;
 }
 
 /** Writes `Verified:` and `Failed:` entries. `log` is null when the last record of each already says the same. */

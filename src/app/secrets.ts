@@ -14,15 +14,16 @@ import { isMemoryPath, SCAN_IGNORE } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Sensitive } from "../model/sensitive.ts";
 import { type FileSource, normalized } from "../model/source.ts";
+import { indexText, type Text } from "../parse/text.ts";
 import { readSettings, type SettingsSource } from "./config.ts";
 import type { Place } from "./layer.ts";
 import { textOf } from "./load.ts";
 
 // Values are read here only to be compared. They go into identities that are never shown or stored.
 
-function valueIdentity(lines: string[], { rule, line, column, length }: Sensitive): string {
-  const rest = lines.slice(line - 1, line + 200).join("\n");
-  return `${rule} ${rest.slice(column - 1, column - 1 + length)}`;
+function valueIdentity(text: Text, { rule, line, column, length }: Sensitive): string {
+  const start = text.offset(line, column);
+  return `${rule} ${text.source.slice(start, start + length)}`;
 }
 
 /** Copies of the findings in which a masked value is known by that value, whichever file it is in. */
@@ -32,12 +33,11 @@ export function byValue(findings: Diagnosis[], source: FileSource, graph: Graph)
     ({ file }) => file,
   );
   if (masked.size === 0) return findings;
-  const files = new Map(graph.layer.files.map((file) => [file.path, file]));
   const identities = new Map<Diagnosis, string>();
   for (const [path, content] of source.read([...masked.keys()])) {
     const text = textOf(content);
-    const lines = typeof text === "string" ? text.split("\n") : [];
-    const places = new Map(files.get(path)?.sensitive?.map((found) => [`${found.line}:${found.column}`, found]));
+    const lines = indexText(typeof text === "string" ? text : "");
+    const places = new Map(graph.fileAt(path)?.sensitive?.map((found) => [`${found.line}:${found.column}`, found]));
     for (const finding of masked.get(path) ?? []) {
       const found = places.get(`${finding.line}:${finding.column}`);
       if (found) identities.set(finding, valueIdentity(lines, found));
@@ -55,7 +55,7 @@ async function credentialsIn(
   const { findSensitive } = await import("../secrets/scan.ts");
   const text = normalized(new TextDecoder().decode(bytes));
   const { found } = await findSensitive(text, { credentialsOnly: true, path: file });
-  const lines = found.length > 0 ? text.split("\n") : [];
+  const lines = indexText(found.length > 0 ? text : "");
   const waiver = isMemoryPath(file)
     ? undefined
     : `add lint:allow-secret-material to the line, or list the file in ${SCAN_IGNORE}`;

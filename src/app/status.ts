@@ -7,6 +7,7 @@ import { installedGuards, isOnPath } from "../host/guards.ts";
 import { findRoot, realPath } from "../host/root.ts";
 import { MemlintError } from "../model/errors.ts";
 import { isOpenGate } from "../model/fact.ts";
+import { VISION } from "../model/layout.ts";
 import type { Check, StatusResult } from "../model/status.ts";
 import { plural } from "../model/words.ts";
 import { inspect } from "./lint.ts";
@@ -91,7 +92,8 @@ function machineChecks(folder: string): Check[] {
   ];
 }
 
-function visionCheck({ vision }: Graph): Check {
+function visionCheck({ vision, fileAt }: Graph): Check {
+  if (!vision && fileAt(VISION)) return { name: "vision", status: "warn", detail: "vision.md has no current footer" };
   if (!vision) return { name: "vision", status: "info", detail: "none, so no trace is demanded" };
   return {
     name: "vision",

@@ -1,5 +1,5 @@
 import { addFact } from "../edit/add.ts";
-import { archiveFacts } from "../edit/archive.ts";
+import { archiveFacts, keepLastVision } from "../edit/archive.ts";
 import { closeThread } from "../edit/close.ts";
 import { logRestoring } from "../edit/record.ts";
 import { applyFixes } from "../edit/review.ts";
@@ -12,15 +12,18 @@ import { type Fact, hasId, isPinned, isSuperseded } from "../model/fact.ts";
 import type { Closing, EditResult, NewFact, Supersession } from "../model/requests.ts";
 import type { GraphNode } from "../model/view.ts";
 import { plural } from "../model/words.ts";
+import { findSensitive } from "../secrets/scan.ts";
 import { edit, refuseSecrets } from "./edit.ts";
 import { inspectLayer } from "./lint.ts";
 import type { WriteOptions } from "./options.ts";
+import { loadHead } from "./record.ts";
 import { readCodeTags } from "./trace.ts";
 
 /** Adds a fact in the right place, with a correct footer. */
 export async function add(request: NewFact & WriteOptions): Promise<EditResult & { id: string }> {
   await refuseSecrets(request.text, request.verify, request.id, ...(request.serves ?? []));
-  return edit(request, "adds", async ({ draft, date }) => ({ id: await addFact(draft, request, date) }));
+  const { masked } = await findSensitive(request.text);
+  return edit(request, "adds", async ({ draft, date }) => ({ id: await addFact(draft, request, masked, date) }));
 }
 
 /** Ticks a thread. */
@@ -35,15 +38,20 @@ export interface SupersedeResult extends EditResult {
   /** All that is current below the old fact, tagged source files included. */
   affected: GraphNode[];
   retargeted: string[];
+  /** What the old fact served, and its successor does not. */
+  unserved: string[];
   gate: string | null;
 }
 
 /** Marks a fact as no longer true, and follows the ripple down. */
 export function supersede(request: Supersession & WriteOptions): Promise<SupersedeResult> {
   return edit(request, "adds", async ({ draft, layer, date }) => {
-    const { graph } = layer;
+    if (!draft.graph.get(request.id) && request.by !== undefined && request.by === draft.graph.vision?.id) {
+      await keepLastVision(draft, request.id, await loadHead(layer.root, request), date);
+    }
+    const { graph } = draft;
     const old = draft.fact(request.id);
-    const { affected, retargeted, gate } = await supersedeFact(draft, request, date);
+    const { affected, retargeted, unserved, gate } = await supersedeFact(draft, request, date);
     const tags = implementations(graph, await readCodeTags(layer)).filter(
       ({ fact }) => fact === old || affected.includes(fact),
     );
@@ -52,6 +60,7 @@ export function supersede(request: Supersession & WriteOptions): Promise<Superse
       by: request.by === undefined ? null : draft.fact(request.by).id,
       affected: [...affected.map((fact) => factNode(graph, fact)), ...tags.map(({ tag }) => tagNode(tag))],
       retargeted,
+      unserved,
       gate: gate ?? null,
     };
   });

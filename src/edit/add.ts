@@ -6,7 +6,7 @@ import { CONTINUITY } from "../model/layout.ts";
 import type { NewFact } from "../model/requests.ts";
 import type { Draft } from "./draft.ts";
 import { newFooter } from "./footers.ts";
-import { OPEN_THREADS, place } from "./place.ts";
+import { OPEN_THREADS, PATH_SEPARATOR, place } from "./place.ts";
 import { asProse, codeSpan, freeId, slugOf } from "./prose.ts";
 
 const SECTIONS: Record<NewFact["kind"], string> = {
@@ -17,7 +17,8 @@ const SECTIONS: Record<NewFact["kind"], string> = {
   thread: OPEN_THREADS,
 };
 
-export async function addFact(draft: Draft, request: NewFact, date: string): Promise<string> {
+/** An id is made from the `masked` text, since it is permanent and is never masked itself. */
+export async function addFact(draft: Draft, request: NewFact, masked: string, date: string): Promise<string> {
   const { graph } = draft;
   const { kind, verify } = request;
   const text = asProse(kind === "gap" ? request.text.replace(/^\s*\(blueprint\)/i, "") : request.text);
@@ -27,10 +28,10 @@ export async function addFact(draft: Draft, request: NewFact, date: string): Pro
   if (verify?.includes("<!--")) throw refusal("--verify cannot hold <!--, which other tools would read as a comment.");
 
   const isTaken = (id: string): boolean => graph.get(id) !== undefined;
-  const id = request.id ?? freeId(idFor(kind, text), isTaken);
+  const id = request.id ?? freeId(idFor(kind, masked), isTaken);
   if (!isCanonicalId(id) || id.length > 100) {
     throw refusal(
-      `${id} cannot be an id. Use lower-case words joined by hyphens, at least two, such as ${idFor(kind, text)}.`,
+      `${id} cannot be an id. Use lower-case words joined by hyphens, at least two, such as ${idFor(kind, masked)}.`,
     );
   }
   if (isTaken(id))
@@ -47,9 +48,11 @@ export async function addFact(draft: Draft, request: NewFact, date: string): Pro
   // A gap joins the open ones, wherever the project keeps them.
   const beside =
     kind === "gap"
-      ? graph.live.findLast((fact) => fact.file === CONTINUITY && isOpenGap(fact))?.headings?.slice(-1)
-      : [];
-  await draft.apply(place(draft, [{ id, sections: [...(beside ?? []), SECTIONS[kind]], isThread, text: () => block }]));
+      ? graph.live.findLast((fact) => fact.file === CONTINUITY && isOpenGap(fact))?.headings?.join(PATH_SEPARATOR)
+      : undefined;
+  await draft.apply(
+    place(draft, [{ id, sections: [...(beside ? [beside] : []), SECTIONS[kind]], isThread, text: () => block }]),
+  );
 
   const added = draft.graph.get(id);
   if (!added)

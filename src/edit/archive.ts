@@ -8,10 +8,11 @@ import { ARCHIVE, roleOf } from "../model/layout.ts";
 import { sameText } from "../model/link-target.ts";
 import { groupBy } from "../model/lists.ts";
 import { indexEdits, unindexEdits } from "./archive-index.ts";
-import { carriedText, withLinksFrom } from "./carry.ts";
+import { carriedText, firstLineOf, withLinksFrom } from "./carry.ts";
 import type { Draft } from "./draft.ts";
 import { refresh } from "./footers.ts";
-import { OPEN_THREADS, type Placement, place } from "./place.ts";
+import { OPEN_THREADS, PATH_SEPARATOR, type Placement, place } from "./place.ts";
+import { asProse } from "./prose.ts";
 import { appendBlock, type Edit, removeLines } from "./splice.ts";
 
 // Both moves write the destination before they touch the source, and skip what an interrupted run already wrote.
@@ -27,7 +28,13 @@ function blocksOf(graph: Graph, facts: Fact[]): Block[] {
 
 function removal(draft: Draft, facts: Fact[]): Edit[] {
   return [...groupBy(facts, ({ file }) => file)].flatMap(([file, own]): Edit[] =>
-    roleOf(file) === "thread" ? [{ file, whole: null }] : removeLines(file, draft.lines(file), own),
+    roleOf(file) === "thread"
+      ? [{ file, whole: null }]
+      : removeLines(
+          file,
+          draft.lines(file),
+          own.map((fact) => ({ ...fact, line: firstLineOf(draft, fact) })),
+        ),
   );
 }
 
@@ -46,8 +53,7 @@ export async function archiveFacts(draft: Draft, ids: string[], date: string): P
       throw refusal(`The archive already has ${fact.id}, with another text. Merge the two by hand.`);
   }
 
-  const quarter = `${date.slice(0, 4)}-Q${Math.ceil(Number(date.slice(5, 7)) / 3)}`;
-  const file = `${ARCHIVE}/${quarter}.md`;
+  const file = quarterFile(date);
   const headingOf = ([fact]: Block): string =>
     `## ${date} — ${isSuperseded(fact) ? "superseded" : "faded"} — from ${sectionOf(fact)}`;
   const textOf = (block: Block): string =>
@@ -62,10 +68,9 @@ export async function archiveFacts(draft: Draft, ids: string[], date: string): P
   const text = [...groupBy(fresh, headingOf)]
     .flatMap(([heading, group]) => [heading, ...group.map(textOf)])
     .join("\n\n");
-  const created: Edit = { file, whole: `# Archive — ${quarter.replace("-", " ")}\n\n${text}\n` };
 
   await draft.apply([
-    ...(text === "" ? [] : [draft.stored(file) === null ? created : appendBlock(file, draft.lines(file), text)]),
+    ...(text === "" ? [] : [appendToQuarter(draft, file, text)]),
     ...indexEdits(
       draft,
       blocks.flat().map((fact) => ({ fact, file: posix.basename(copies.get(fact.id)?.file ?? file) })),
@@ -77,12 +82,46 @@ export async function archiveFacts(draft: Draft, ids: string[], date: string): P
   ]);
 }
 
+function quarterFile(date: string): string {
+  return `${ARCHIVE}/${date.slice(0, 4)}-Q${Math.ceil(Number(date.slice(5, 7)) / 3)}.md`;
+}
+
+function appendToQuarter(draft: Draft, file: string, text: string): Edit {
+  if (draft.stored(file) !== null) return appendBlock(file, draft.lines(file), text);
+  return { file, whole: `# Archive — ${posix.basename(file, ".md").replace("-", " ")}\n\n${text}\n` };
+}
+
+/** A new Vision overwrites the old one, so that is taken from the last commit, for links and logs to go on naming. */
+export async function keepLastVision(draft: Draft, id: string, head: Graph | undefined, date: string): Promise<void> {
+  const old = head?.vision;
+  if (!old || old.id !== id) return;
+  const file = quarterFile(date);
+  const { created = date, lastUsed = created, uses = 0 } = old.footer ?? {};
+  const by = draft.graph.vision?.id ?? "";
+  const block = [
+    `## ${date} — superseded — from the Vision\n`,
+    `- **${asProse(old.title)}**\n`,
+    withLinksFrom(old.text, old.file, file)
+      .replace(/^/gm, "  > ")
+      .replace(/^ {2}> $/gm, "  >"),
+    `\n  <!-- id: ${id} | created: ${created} | last_used: ${lastUsed} | uses: ${uses} | tier: superseded | superseded-by: ${by} -->`,
+  ];
+  await draft.apply([
+    appendToQuarter(draft, file, block.join("\n")),
+    ...indexEdits(draft, [{ fact: { ...old, supersededBy: [by] }, file: posix.basename(file) }]),
+  ]);
+}
+
 function sectionOf({ file, headings = [] }: Fact): string {
-  return (roleOf(file) === "thread" ? OPEN_THREADS : headings.at(-1)?.replace(/[<[]/g, "\\$&")) ?? "the top";
+  return (
+    (roleOf(file) === "thread" ? OPEN_THREADS : headings.join(PATH_SEPARATOR).replace(/[<[]/g, "\\$&")) || "the top"
+  );
 }
 
 /** A thread file is deleted, so anything else in it, such as a title, goes along as a quotation. */
-function restOfThreadFile(draft: Draft, { file, line, endLine }: Fact, to: string): string {
+function restOfThreadFile(draft: Draft, thread: Fact, to: string): string {
+  const { file, endLine } = thread;
+  const line = firstLineOf(draft, thread);
   if (roleOf(file) !== "thread") return "";
   const rest = draft
     .lines(file)

@@ -14,7 +14,8 @@ export function carriedText(
   fieldsOf: (fact: Fact) => Fields,
   to: string,
 ): string {
-  const [{ file, line, column, endLine }] = block;
+  const [{ file, column, endLine }] = block;
+  const line = firstLineOf(draft, block[0]);
   const splices = block.flatMap((fact) => setFields(draft, fact, fieldsOf(fact)));
   const shifted = splices.map(({ start, end, ...splice }) => ({
     ...splice,
@@ -32,13 +33,23 @@ export function carriedText(
   return withLinksFrom(text + definitionsFor(draft, file, text), file, to);
 }
 
+/** A suppression comment above a fact moves with it. Left behind, it would cover the next one. */
+export function firstLineOf({ graph }: Draft, fact: Fact): number {
+  const own = graph
+    .fileAt(fact.file)
+    ?.suppressions?.find(({ line, lines }) => lines?.[0] === fact.line && line < fact.line);
+  return own?.line ?? fact.line;
+}
+
 export function withLinksFrom(text: string, from: string, to: string): string {
   if (!text.includes("](") && !text.includes("]:")) return text;
-  return findDestinations(parseMarkdown(text)).reduceRight(
-    (result, { start, end }) =>
-      result.slice(0, start) + rebaseLink(text.slice(start, end), from, to) + result.slice(end),
-    text,
-  );
+  return findDestinations(parseMarkdown(text))
+    .sort((a, b) => a.start - b.start)
+    .reduceRight(
+      (result, { start, end }) =>
+        result.slice(0, start) + rebaseLink(text.slice(start, end), from, to) + result.slice(end),
+      text,
+    );
 }
 
 const definitions = new WeakMap<string[], string[]>();

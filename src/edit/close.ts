@@ -1,3 +1,4 @@
+import { workOn } from "../graph/view.ts";
 import { refusal } from "../model/errors.ts";
 import { type Fact, isClosed, isOpenThread, nameOf } from "../model/fact.ts";
 import type { Closing } from "../model/requests.ts";
@@ -29,10 +30,7 @@ export async function closeThread(draft: Draft, { id, note, dropped, force }: Cl
 
 function requireDelivered({ graph }: Draft, gap: Fact): void {
   const otherwise = "--dropped gives the gap up, and --force closes it as it is.";
-  const open = graph
-    .linksTo(gap)
-    .map(({ from }) => from)
-    .filter(isOpenThread);
+  const open = workOn(graph, gap).threads.filter(isOpenThread);
   if (open.length > 0)
     throw refusal(`Open work still serves ${gap.id}: ${listed(open.map(nameOf))}. Close that first. ${otherwise}`);
   const verification = graph.verificationOf(gap);

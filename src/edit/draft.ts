@@ -7,7 +7,6 @@ import { CONTINUITY } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
 import { decode, type FileSource, normalized, overlay, readOne } from "../model/source.ts";
 import { didYouMean } from "../model/suggest.ts";
-import { compare } from "../model/words.ts";
 import { type Edit, lineEndOf, type Splice, spliced } from "./splice.ts";
 
 /** One replacement of a file. A null text means that there is no file. */
@@ -85,6 +84,6 @@ export class Draft {
       ...this.graph.layer.files.filter(({ path }) => !changed.has(path)),
       ...(await this.#parse(source, [...source.files.keys()])),
     ];
-    this.graph = buildGraph(assemble(files.sort((a, b) => compare(a.path, b.path))));
+    this.graph = buildGraph(assemble(files));
   }
 }

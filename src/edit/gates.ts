@@ -94,7 +94,7 @@ export function stalledGate(graph: Graph, date: string): PlannedGate[] {
     "close-stalled-threads",
     date,
     subjects,
-    (list) => `Close stalled threads (due): close each, or take it up again: ${list}.`,
+    (list) => `Close stalled threads (due): close each, or keep it with \`memlint log --used ID\`: ${list}.`,
   );
 }
 

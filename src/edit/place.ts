@@ -9,6 +9,9 @@ import { appendBlock, type Edit, insertBelow, type Splice } from "./splice.ts";
 
 export const OPEN_THREADS = "Open Threads";
 
+/** Joins the headings above a section, since two sections may have subsections of one name. */
+export const PATH_SEPARATOR = " › ";
+
 /** A block to add to live memory. */
 export interface Placement {
   id: string;
@@ -59,13 +62,19 @@ export function place(draft: Draft, placements: Placement[]): Edit[] {
   return [...files, ...splices];
 }
 
-/** The index of the heading with this title, else of one that starts with it. */
-function findHeading(doc: Document, title: string): number {
+/** The index of the last heading in a path. Each has that title, or else starts with it. */
+function findHeading(doc: Document, path: string): number {
   const titles = doc.blocks.map((block) => (block.depth ? headingText(doc, block).toLowerCase() : ""));
-  const exact = titles.indexOf(title.toLowerCase());
-  return exact >= 0
-    ? exact
-    : titles.findIndex((other) => other.replace(/^[^a-z]+/, "").startsWith(title.toLowerCase()));
+  let found = -1;
+  for (const title of path.toLowerCase().split(PATH_SEPARATOR)) {
+    const exact = titles.indexOf(title, found + 1);
+    found =
+      exact >= 0
+        ? exact
+        : titles.findIndex((other, at) => at > found && other.replace(/^[^a-z]+/, "").startsWith(title));
+    if (found < 0) break;
+  }
+  return found;
 }
 
 /** After the last item above the next heading, with that item's bullet and spacing. */
@@ -111,7 +120,8 @@ export function setState(draft: Draft, values: Record<string, string>): Splice[]
       continue;
     }
     const label = /^[^:=]*[:=][*_`]*/.exec(lines[entry.line - 1]?.slice(entry.column - 1) ?? "")?.[0] ?? "";
-    const end = { line: entry.endLine, column: (lines[entry.endLine - 1]?.length ?? 0) + 1 };
+    // Any further lines are someone's note.
+    const end = { line: entry.line, column: (lines[entry.line - 1]?.length ?? 0) + 1 };
     splices.push({
       file: CONTINUITY,
       start: { line: entry.line, column: entry.column + label.length },

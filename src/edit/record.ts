@@ -1,5 +1,6 @@
 import type { Graph } from "../graph/graph.ts";
 import { commandHash } from "../graph/ledger.ts";
+import { staleFields } from "../graph/stale.ts";
 import { refusal } from "../model/errors.ts";
 import { type Fact, hasId, isClosed, isSuperseded, verifyCommand } from "../model/fact.ts";
 import { sameText } from "../model/link-target.ts";
@@ -7,7 +8,7 @@ import { dateOf, nextLogName } from "../model/log.ts";
 import type { Session } from "../model/requests.ts";
 import { restoreFacts } from "./archive.ts";
 import type { Draft } from "./draft.ts";
-import { setFields } from "./footers.ts";
+import { refresh, setFields } from "./footers.ts";
 import { logEdit } from "./session-log.ts";
 
 /** What has changed since the last commit and is in no log yet. Without git, only new facts can be told. */
@@ -24,8 +25,12 @@ function unlogged(graph: Graph, head: Graph | undefined): { created: Fact[]; clo
     head
       ? !head.get(fact.id) && graph.usage(fact).firstCreated === undefined
       : graph.usage(fact).logs.length === 0 && (fact.footer?.created ?? "") >= lastDate;
+  // A superseded fact may have gone to the archive already. Naming it there does not bring it back.
+  const withArchive = head
+    ? [...facts, ...graph.archived.filter((fact) => graph.get(fact.id) === fact && head.get(fact.id))]
+    : facts;
   const became = (label: string, test: (fact: Fact) => boolean): Fact[] =>
-    facts.filter((fact) => {
+    (label === "superseded" ? withArchive : facts).filter((fact) => {
       const before = head?.get(fact.id);
       return (
         test(fact) && !logged.has(`${label} ${fact.id}`) && (before ? !test(before) : head !== undefined || isNew(fact))
@@ -71,7 +76,19 @@ export async function logSession(
     Closed: idsOf(closed),
   };
   await draft.apply([logEdit({ name, summary, agent, references })]);
+  await retier(draft, [...named, ...listed]);
   return name;
+}
+
+/** Refreshes the footers whose tier the new log has made wrong, so that the commit gets no warning for it. */
+async function retier(draft: Draft, facts: Fact[]): Promise<void> {
+  const log = draft.writes.pop();
+  const current = [...new Set(facts.map(({ id }) => draft.fact(id)))];
+  await refresh(
+    draft,
+    current.filter((fact) => fact.place === "live" && staleFields(draft.graph, fact).tier),
+  );
+  if (log) draft.writes.push(log);
 }
 
 /** Logs the results of `verify:` commands, unless the last record of each already says the same. */

@@ -5,7 +5,7 @@ import { staleFields } from "../graph/stale.ts";
 import { type Fact, isSuperseded } from "../model/fact.ts";
 import type { Fix } from "../model/finding.ts";
 import { logPath } from "../model/layout.ts";
-import { dateOf, type Log, logName, nextLogName } from "../model/log.ts";
+import { type Log, nextLogName, readStamp } from "../model/log.ts";
 import { findingsOf } from "./check.ts";
 import { contradictionGates, driftGates, invariantsGate, type PlannedGate, stalledGate } from "./gates.ts";
 
@@ -34,8 +34,9 @@ export interface ReviewPlan {
 export function planReviewOf(graph: Graph, now: Date): ReviewPlan {
   const newest = graph.layer.logs.at(-1);
   const isStamped = graph.logsSince("last_review").length === 0;
-  if (newest?.review) {
-    const plan = planAt(graph, newest.name, dateOf(newest.name) ?? logName(now).slice(0, 10), false);
+  // Only a log whose name a stamp can hold can have been a review's own.
+  if (newest?.review && readStamp(newest.name).through === newest.name) {
+    const plan = planAt(graph, newest.name, newest.name.slice(0, 10), false);
     if (!isStamped) return { ...plan, action: "resume" };
     if (isIdle(plan)) return { ...plan, action: "nothing" };
   }

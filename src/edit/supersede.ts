@@ -1,8 +1,8 @@
+import { resolveTargets } from "../graph/links.ts";
 import { reach } from "../graph/walk.ts";
 import { refusal } from "../model/errors.ts";
 import { type Fact, isCurrent, isSuperseded } from "../model/fact.ts";
 import { ID } from "../model/id.ts";
-import { groupBy } from "../model/lists.ts";
 import type { Supersession } from "../model/requests.ts";
 import type { Draft } from "./draft.ts";
 import { markSuperseded } from "./footers.ts";
@@ -14,6 +14,8 @@ export interface Ripple {
   /** All that is current below the old fact, nearest first. */
   affected: Fact[];
   retargeted: string[];
+  /** What the old fact served, and its successor does not. */
+  unserved: string[];
   gate: string | undefined;
 }
 
@@ -48,28 +50,35 @@ export async function supersedeFact(draft: Draft, { id, by, retarget }: Superses
   const retargeted = retarget && target ? await retargetLinks(draft, old.id, target.id) : [];
   const gates = driftGates(draft.graph, ({ to }) => to.id === old.id);
   await raiseGates(draft, gates, date);
-  return { affected, retargeted, gate: gates[0]?.id };
+  const kept = target ? reach([target], (fact) => graph.linksFrom(fact).map(({ to }) => to)) : undefined;
+  const unserved = graph
+    .linksFrom(old)
+    .flatMap(({ to }) => (kept && to !== target && !kept.has(to) && isCurrent(to) ? to.id : []));
+  return { affected, retargeted, unserved, gate: gates[0]?.id };
 }
 
 /** Closed items keep their links, as history. The successor keeps its own too, since it cannot serve itself. */
 async function retargetLinks(draft: Draft, old: string, heir: string): Promise<string[]> {
-  const retargeted = new Set<string>();
-  // A fact that names the old id twice has one link to it at a time.
-  for (;;) {
-    const links = draft.graph.linksTo(draft.fact(old)).filter(({ from }) => isCurrent(from) && from.id !== heir);
-    if (links.length === 0) return [...retargeted];
-    for (const { from } of links) {
-      retargeted.add(from.id);
-      draft.reworded.add(from.id);
-    }
-    const places = [...groupBy(links, ({ at }) => `${at.file}:${at.line}:${at.column}`).values()].flatMap(
-      ([link]) => link?.at ?? [],
-    );
-    await draft.apply(
-      places.map((at) => {
-        const written = new RegExp(ID).exec(draft.lines(at.file)[at.line - 1]?.slice(at.column - 1) ?? "")?.[0] ?? "";
-        return replaceAt(at.file, at, written.length, heir);
-      }),
-    );
-  }
+  const { graph } = draft;
+  const written = graph.present
+    .filter((fact) => isCurrent(fact) && fact.id !== heir)
+    .flatMap((fact) => {
+      const { known } = resolveTargets([...(fact.serves ?? []), ...(fact.inherits ?? [])], graph);
+      return known.filter(([, to]) => to.id === old).map(([at]) => ({ fact, at }));
+    });
+  for (const { fact } of written) draft.reworded.add(fact.id);
+  // The gaps under a heading share its link.
+  const places = new Map(written.map(({ fact: { file }, at }) => [`${file}:${at.line}:${at.column}`, { file, at }]));
+  await draft.apply(
+    [...places.values()].map(({ file, at }) => {
+      const rest = draft.lines(file)[at.line - 1]?.slice(at.column - 1) ?? "";
+      return replaceAt(
+        file,
+        at,
+        rest.startsWith(old) ? old.length : (new RegExp(ID).exec(rest)?.[0].length ?? 0),
+        heir,
+      );
+    }),
+  );
+  return [...new Set(written.map(({ fact }) => fact.id))];
 }

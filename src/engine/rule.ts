@@ -27,6 +27,8 @@ export interface Context {
   outside: Outside;
   /** Only with `--staged` or `--range`. */
   change?: Change;
+  /** A conflict or an unreadable file silences findings that it may have caused, unless it was there before a change. */
+  isOldDamage?(path: string): boolean;
   /** For the last rule: each name in a suppression comment that silenced nothing, and whether a rule has it. */
   idle?: { file: string; suppression: Suppression; name: string; suggestion?: string; isKnown: boolean }[];
 }

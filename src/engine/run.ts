@@ -7,13 +7,13 @@ import { compare } from "../model/words.ts";
 import type { Context, Report, Rule } from "./rule.ts";
 import { trackSuppressions } from "./suppressions.ts";
 
-/** The rules that a baseline never accepts, and that a conflict in the same file does not hide. */
-export const NEVER_ACCEPTED = ["secret-material", "conflict-marker"];
+/** A baseline never accepts these: a secret is exposed, and the other two would hide findings for good. */
+export const NEVER_ACCEPTED = ["secret-material", "conflict-marker", "unreadable-file"];
 
 /** Runs those of `rules` that apply, and gives their findings in order. */
 export function runRules(context: Context, config: Config, rules: Rule[] = allRules): Diagnosis[] {
   const { graph, change } = context;
-  const troubled = graph.layer.files.filter(({ problems }) => problems);
+  const troubled = graph.layer.files.filter(({ problems, path }) => problems && !context.isOldDamage?.(path));
   const conflicted = new Set(troubled.filter((file) => hasProblem(file, "conflict-marker")).map(({ path }) => path));
   const unread = new Set(
     troubled
@@ -57,7 +57,6 @@ export function diagnosisOf(
   { at, about, key, quote, message, related = [], fix }: Report,
 ): Diagnosis {
   const id = typeof about === "object" ? (hasId(about) ? about.id : undefined) : about;
-  const subject = id ?? (typeof about === "object" ? `${about.file} ${about.title}` : at.file);
   return {
     rule,
     severity,
@@ -68,8 +67,8 @@ export function diagnosisOf(
     column: at.column,
     fixable: fix !== undefined,
     related: related.map(({ at: { file, line, column }, message }) => ({ file, line, column, message })),
-    identity: [rule, subject, key].filter(Boolean).join(" "),
-    quote,
+    identity: [rule, id ?? at.file, key].filter(Boolean).join(" "),
+    quote: quote ?? (typeof about === "object" ? about.title : undefined),
     fix,
   };
 }

@@ -1,5 +1,4 @@
 import { type Fact, hasId } from "../model/fact.ts";
-import { sameText } from "../model/link-target.ts";
 import type { Log } from "../model/log.ts";
 import type { Graph } from "./graph.ts";
 
@@ -31,9 +30,22 @@ export function changeBetween(parents: Graph[], graph: Graph, files: string[]): 
   };
 }
 
-/** Its text differs from what it was in every parent, by more than wrapping and the spelling of links. */
-export function isReworded({ fact, before }: Change["facts"][number]): boolean {
-  return before.length > 0 && before.every((old) => !sameText(old, fact));
+/** Its words, without markup or link targets. A superseded id reads as its successor, so retargeting is no rewording. */
+export function wordsOf(graph: Graph, { text }: Fact): string[] {
+  const words = text.replace(/\]\([^()]*\)|[*\\`]|\b_+|_+\b/g, "").split(/[\s.,;:()[\]|]+/);
+  return words
+    .filter((word) => !/^[-+>]*$/.test(word))
+    .map((word) => {
+      const named = graph.get(word);
+      return (named && graph.heirOf(named)?.id) ?? word;
+    });
+}
+
+/** It says something other than it did in every parent. */
+export function isReworded(graph: Graph, { fact, before }: Change["facts"][number]): boolean {
+  const differs = (old: Fact): boolean =>
+    old.text !== fact.text && wordsOf(graph, old).join(" ") !== wordsOf(graph, fact).join(" ");
+  return before.length > 0 && before.every(differs);
 }
 
 export function usedBy(graph: Graph, logs: Log[]): Set<Fact> {

@@ -1,5 +1,6 @@
 import { type Fact, isDesign, isSuperseded } from "../model/fact.ts";
-import type { Layer } from "../model/layer.ts";
+import type { Layer, LayerFile } from "../model/layer.ts";
+import { partition } from "../model/lists.ts";
 import type { Policy } from "../model/policy.ts";
 import type { Altitude } from "../model/view.ts";
 import { indexDecay, type Standing } from "./decay.ts";
@@ -18,6 +19,7 @@ export interface Graph extends Ids, Ledger, Links, Succession {
   /** Everything outside the archive, threads without an id included. */
   present: Fact[];
   vision: Fact | undefined;
+  fileAt(path: string): LayerFile | undefined;
   standing(fact: Fact): Standing;
   altitudeOf(fact: Fact): Altitude | null;
   /** It is a Vision, or its links lead to one. */
@@ -47,6 +49,10 @@ export function buildGraph(layer: Layer): Graph {
     archived: facts.filter(({ place }) => place === "archive"),
     present,
     vision: written.find((fact) => !isSuperseded(fact)),
+    fileAt(path) {
+      const file = layer.files[partition(layer.files, (other) => other.path < path)];
+      return file?.path === path ? file : undefined;
+    },
     standing: indexDecay(layer, ledger, links),
     reachesVision: (fact) => visions.has(fact) || traced.has(fact),
     altitudeOf(fact) {

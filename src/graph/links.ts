@@ -1,4 +1,5 @@
 import { type Fact, isVoid, type Target } from "../model/fact.ts";
+import { GLUED } from "../model/id.ts";
 import { groupBy } from "../model/lists.ts";
 import { type Position, within } from "../model/position.ts";
 import type { Ids } from "./ids.ts";
@@ -40,7 +41,7 @@ export function resolveTargets(
   const unknown: Unknown[] = [];
   let previousCounted = false;
   for (const target of targets) {
-    const fact = ids.get(target.id);
+    const fact = ids.get(target.id) ?? ids.get(target.id.split(GLUED)[0] ?? "");
     previousCounted = (previousCounted || !target.follows) && (fact !== undefined || target.meant !== "no");
     if (!previousCounted) continue;
     if (fact) known.push([target, fact]);

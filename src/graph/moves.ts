@@ -22,7 +22,7 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
     for (const fact of family) {
       if (!moving.has(fact) || blocks.at(-1)?.includes(fact)) continue;
       const inside = family.filter((other) => other !== fact && other.line >= fact.line && other.line <= fact.endLine);
-      const obstacle = obstacleTo(fact, inside, moving);
+      const obstacle = obstacleTo(fact, inside, moving) ?? secretBeside(graph, fact);
       if (obstacle) moves.stuck.set(fact, obstacle);
       else blocks.push([fact, ...inside]);
     }
@@ -43,4 +43,11 @@ function obstacleTo(fact: Fact, inside: Fact[], moving: Set<Fact>): string | und
     return "it holds an unticked box";
   const staying = inside.find((other) => !moving.has(other));
   return staying && `it holds ${staying.id}, which stays`;
+}
+
+/** The rest of a thread file goes along as a quotation, in which a secret might no longer be recognised. */
+function secretBeside(graph: Graph, { file, line, endLine }: Fact): string | undefined {
+  const { role, sensitive = [] } = graph.fileAt(file) ?? {};
+  const isBeside = role === "thread" && sensitive.some((found) => found.line < line || found.line > endLine);
+  return isBeside ? "its file holds a secret or personal data outside the thread" : undefined;
 }

@@ -48,7 +48,9 @@ export function nextStep(graph: Graph, errors: Finding[], gaps: GapProgress[]): 
   // A gap that waits for a smaller one is advanced through that one.
   const waiting = new Set(graph.links.filter(({ from }) => isOpenGap(from)).map(({ to }) => to.id));
   const leaves = gaps.filter(({ id }) => !waiting.has(id));
-  const [furthest] = (leaves.length > 0 ? leaves : gaps).map(stepFor).sort((a, b) => b.progress - a.progress);
+  const [furthest] = (leaves.length > 0 ? leaves : gaps)
+    .map((gap) => stepFor(graph, gap))
+    .sort((a, b) => b.progress - a.progress);
   return (
     furthest?.step ?? {
       action: "derive-blueprint",
@@ -59,7 +61,10 @@ export function nextStep(graph: Graph, errors: Finding[], gaps: GapProgress[]): 
   );
 }
 
-function stepFor({ id, designs, openThreads, closedThreads, verification }: GapProgress): {
+function stepFor(
+  graph: Graph,
+  { id, designs, openThreads, closedThreads, verification }: GapProgress,
+): {
   progress: number;
   step: NextStep;
 } {
@@ -76,10 +81,12 @@ function stepFor({ id, designs, openThreads, closedThreads, verification }: GapP
   const [thread] = openThreads;
   if (thread !== undefined) {
     const done = closedThreads.length / (closedThreads.length + openThreads.length);
+    const work = graph.get(thread);
+    const isUnchecked = work && !["none", "verified"].includes(graph.verificationOf(work));
     return step(
       2 + done,
       "implement",
-      `close ${quoted(thread)}`,
+      isUnchecked ? `verify ${quoted(thread)} --record` : `close ${quoted(thread)}`,
       `${thread} is open for ${id}. Do the work, and then:`,
     );
   }

@@ -93,7 +93,7 @@ function liveGaps(graph: Graph): Fact[] {
 }
 
 /** What serves a gap, directly or through its Design items. */
-function workOn(graph: Graph, gap: Fact): { designs: Fact[]; threads: Fact[] } {
+export function workOn(graph: Graph, gap: Fact): { designs: Fact[]; threads: Fact[] } {
   const designs = servers(graph, gap).filter(isDesign);
   const below = [gap, ...designs].flatMap((fact) => servers(graph, fact));
   return { designs, threads: [...new Set(below)].filter(({ box }) => box) };

@@ -81,10 +81,10 @@ function padded(size: number): number {
 
 /** The JSON is ASCII and the prose UTF-16, which are the forms that V8 takes over without decoding. */
 function batchOf(rows: Row[], isAddition: boolean): Buffer {
-  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const json = JSON.stringify(rows.flatMap(({ key, entry }) => [key, entry[0], entry[1].length])).replace(
     /[\x7f-\uffff]/g,
-    escape,
+    escaped,
   );
   const prose = rows.map(({ entry }) => entry[1]).join("");
   const bytes = Buffer.alloc(padded(HEADER + prose.length * 2 + json.length));

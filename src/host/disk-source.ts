@@ -4,6 +4,7 @@ import { MemlintError } from "../model/errors.ts";
 import { isSourcePath, MAX_FILE_BYTES, SIDE_FOLDERS } from "../model/layout.ts";
 import { type Content, FAULTS, type FileSource } from "../model/source.ts";
 import type { Repository } from "./git.ts";
+import { hiddenBySparseCheckout } from "./git-source.ts";
 import { grep } from "./grep.ts";
 import { pathWithin, realPath } from "./root.ts";
 
@@ -50,6 +51,12 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
 
   addFolder("memory", true);
   for (const folder of [".", ...SIDE_FOLDERS]) addFolder(folder, false);
+
+  for (const path of repository ? hiddenBySparseCheckout(repository) : []) {
+    if (files.has(path)) continue;
+    files.set(path, undefined);
+    faults.set(path, "a sparse checkout keeps it off the disk. Add its folder with `git sparse-checkout add`.");
+  }
 
   // A file that has no version yet must still read the same each time.
   const pinned = new Map<string, Content>();

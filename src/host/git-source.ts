@@ -1,6 +1,7 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
-import { BASELINE, CONFIG, isSourcePath, MAX_FILE_BYTES } from "../model/layout.ts";
+import { ARCHIVE, BASELINE, CONFIG, isSourcePath, MAX_FILE_BYTES, SESSIONS, THREADS } from "../model/layout.ts";
 import { type Content, FAULTS, type FileSource } from "../model/source.ts";
 import { git, type Repository, tryGit } from "./git.ts";
 import { grep } from "./grep.ts";
@@ -42,7 +43,14 @@ export function listTree({ top, prefix }: Repository, revision: string | undefin
 }
 
 export function listLayer(repository: Repository, revision: string | undefined): Tree {
-  return listTree(repository, revision, ["memory", "docs", ".agent", CONFIG, BASELINE]);
+  const tree = listTree(repository, revision, ["memory", "docs", ".agent", CONFIG, BASELINE]);
+  for (const folder of ["memory", SESSIONS, ARCHIVE, THREADS]) {
+    if (!tree.has(folder)) continue;
+    throw new MemlintError(
+      `git has ${folder} as a symbolic link or a submodule, so it cannot say what is in it. Lint it where its files are tracked.`,
+    );
+  }
+  return tree;
 }
 
 export function fromRoot(prefix: string, path: string): string {
@@ -100,22 +108,34 @@ export function gitSource(repository: Repository, revision: string | undefined, 
         yield [plain[at++] ?? "", content];
       for (const path of paths) if (!files.get(path)) yield [path, read(path, 0)];
     },
-    missing(paths) {
-      const unknown = paths.filter((path) => !tree.has(path) && isInside(path));
-      if (unknown.length === 0) return [];
-      const known = new Set<string>();
-      for (const path of listTree(
+    missing: (paths) =>
+      missingFrom(
         repository,
         revision,
-        unknown.length > 100 ? [posix.relative(`/${repository.prefix}`, "/") || "."] : unknown,
-      ).keys()) {
-        for (let folder = path; !known.has(folder); folder = posix.dirname(folder)) known.add(folder);
-      }
-      return unknown.filter(
-        (path) =>
-          !known.has(fromRoot(repository.prefix, posix.normalize(repository.prefix + path)).replace(/\/$/, "") || "."),
-      );
-    },
+        paths.filter((path) => !tree.has(path) && isInside(path)),
+      ),
     search: (search) => grep(repository, search, revision ? [] : ["--cached"], revision),
   };
+}
+
+function missingFrom(repository: Repository, revision: string | undefined, paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  const top = { ...repository, prefix: "" };
+  const fromTop = (path: string): string => posix.normalize(repository.prefix + path).replace(/\/$/, "");
+  // Whole top-level entries are listed, since a path inside a submodule matches nothing.
+  const tree = listTree(top, revision, [...new Set(paths.map((path) => fromTop(path).split("/")[0] ?? "."))]);
+  const known = new Set<string>();
+  for (const path of tree.keys())
+    for (let folder = path; !known.has(folder); folder = posix.dirname(folder)) known.add(folder);
+  // git does not know what lies behind a submodule or a linked folder.
+  const isOpaque = (path: string): boolean =>
+    path !== "." && (/^1[26]/.test(tree.get(path)?.mode ?? "") || isOpaque(posix.dirname(path)));
+  return paths.filter((path) => !known.has(fromTop(path)) && !isOpaque(fromTop(path)));
+}
+
+/** Files of the layer that git tracks, and that a sparse checkout keeps off the disk. */
+export function hiddenBySparseCheckout({ top, prefix, gitDir }: Repository): string[] {
+  if (!existsSync(join(gitDir, "info", "sparse-checkout"))) return [];
+  const rows = git(top, ["--literal-pathspecs", "ls-files", "-t", "-z", "--", prefix || "."]).split("\0");
+  return rows.flatMap((row) => (row.startsWith("S ") ? fromRoot(prefix, row.slice(2)) : [])).filter(isSourcePath);
 }

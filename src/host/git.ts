@@ -17,7 +17,19 @@ export interface GitResult {
 export function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): GitResult {
   // Loaded on first use: it costs a tenth of a cached lint, which starts no process.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { error, status, stdout, stderr } = spawnSync("git", args, { cwd, input, env, maxBuffer: 2 ** 31 });
+  // Editors such as Magit set these for a commit, and its hooks inherit them.
+  const plain = {
+    GIT_LITERAL_PATHSPECS: "0",
+    GIT_GLOB_PATHSPECS: "0",
+    GIT_NOGLOB_PATHSPECS: "0",
+    GIT_ICASE_PATHSPECS: "0",
+  };
+  const { error, status, stdout, stderr } = spawnSync("git", args, {
+    cwd,
+    input,
+    env: { ...(env ?? process.env), ...plain },
+    maxBuffer: 2 ** 31,
+  });
   if (error && status === null) {
     const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
     throw new MemlintError(

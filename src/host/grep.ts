@@ -14,7 +14,7 @@ export function grep(
     "-n",
     "--column",
     "-z",
-    "-I",
+    "--text",
     "--no-color",
     "--no-recurse-submodules",
     regex ? "-E" : "-F",
@@ -34,12 +34,14 @@ export function grep(
     return { fault: stderr.slice(stderr.lastIndexOf("': ") + 3) };
   }
   const skipped = (revision ? revision.length + 1 : 0) + prefix.length;
-  return [...stdout.toString().matchAll(/([^\0]+)\0(\d+)\0(\d+)\0([^\n]*)\n/g)].map(
-    ([, path = "", line, byte, text = ""]) => ({
-      file: path.slice(skipped),
-      line: Number(line),
-      column: Buffer.from(text).toString("utf8", 0, Number(byte) - 1).length + 1,
-      text,
-    }),
+  // git's own test for binary files also skips text that is marked `-diff`, so lines with a NUL are dropped here instead.
+  const rows = [...stdout.toString().matchAll(/([^\0]+)\0(\d+)\0(\d+)\0([^\n]*)\n/g)].filter(
+    (row) => !row[4]?.includes("\0"),
   );
+  return rows.map(([, path = "", line, byte, text = ""]) => ({
+    file: path.slice(skipped),
+    line: Number(line),
+    column: Buffer.from(text).toString("utf8", 0, Number(byte) - 1).length + 1,
+    text,
+  }));
 }

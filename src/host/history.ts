@@ -17,6 +17,7 @@ export function servingCommits({ top, prefix }: Repository, range = "HEAD", path
     "log",
     "-z",
     "--no-show-signature",
+    "--basic-regexp",
     "-i",
     "--grep=^serves *:",
     format,

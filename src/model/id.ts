@@ -5,6 +5,9 @@ export const LETTER =
 /** The source of a pattern for one id: words joined by hyphens, dots or underscores. */
 export const ID = `[${LETTER}]+(?:(?:-+|[._])[${LETTER}]+)*`;
 
+/** What may join an id to prose with no space: two hyphens for a dash, or words of Chinese, Japanese or Korean. */
+export const GLUED = /-{2,}|[\u3040-\uD7FF]+/;
+
 const WHOLE_ID = new RegExp(`^${ID}$`);
 
 /** Whether a log or a link could name it. */

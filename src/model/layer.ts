@@ -4,6 +4,7 @@ import { type Log, sortLogs } from "./log.ts";
 import { DEFAULT_POLICY, type Policy } from "./policy.ts";
 import type { Point, Position } from "./position.ts";
 import type { Sensitive } from "./sensitive.ts";
+import { compare } from "./words.ts";
 
 /** A fault that shows while reading one file. The rule of that name reports it. */
 export interface Problem extends Point {
@@ -28,7 +29,6 @@ export interface Reference extends Point {
 export interface StateEntry extends Point {
   key: string;
   value: string;
-  endLine: number;
 }
 
 export interface IndexLine extends Position {
@@ -55,6 +55,7 @@ export interface LayerFile {
 }
 
 export interface Layer {
+  /** In order of their paths. */
   files: LayerFile[];
   facts: Fact[];
   /** Oldest first. */
@@ -66,6 +67,7 @@ export interface Layer {
 }
 
 export function assemble(files: LayerFile[]): Layer {
+  files.sort((a, b) => compare(a.path, b.path));
   const logs: Log[] = [];
   const others: LayerFile[] = [];
   for (const file of files) {

@@ -59,7 +59,7 @@ export function timeOf(name: string): Date | undefined {
 
 /** Reads `2026-08-22 | through 2026-08-22-174047`, and the looser forms that people write. */
 export function readStamp(text: string): Stamp {
-  const through = /\d{4}-\d\d-\d\d-\d{4,6}(?:[-_][A-Za-z0-9]+)*/.exec(text)?.[0];
+  const through = /\d{4}-\d\d-\d\d-\d{4,6}(?:[-_][A-Za-z0-9]+|\.\d+)*/.exec(text)?.[0];
   if (through) return { through };
   const date = /through\W+(\d{4}-\d\d-\d\d)/i.exec(text)?.[1] ?? /\d{4}-\d\d-\d\d/.exec(text)?.[0];
   return date ? { date } : {};

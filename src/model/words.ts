@@ -9,15 +9,31 @@ export function listed(names: readonly string[], limit = 8): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(/\s{2,}|[^\S ]/g, " ").trim();
 }
 
+/** Cuts at a space where one is near. */
 export function clipped(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/[\s\uD800-\uDBFF]$/, "")}…`;
+  const space = text.lastIndexOf(" ", length - 1);
+  return `${text.slice(0, space > length * 0.8 ? space : length - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }
 
 /** Orders by code unit, so that output is the same in every locale. */
 export function compare(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Markdown as one line of display text. */
+export function plainText(markdown: string): string {
+  return oneLine(
+    markdown
+      .slice(0, 2000)
+      .replace(/<!--.*?(?:-->|$)/gs, "")
+      .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
+      .replace(
+        /\\([!-/:-@[-`{-~])|`([^`]*)`|\*\*|~~|(?<!\w)__|__(?!\w)|(?<![\w*/])\*([^\s*`](?:[^*`]*[^\s*`/])?)\*(?![\w/.]\w|\*)/g,
+        "$1$2$3",
+      ),
+  );
 }

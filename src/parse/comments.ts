@@ -2,6 +2,7 @@ import type { Problem, Suppression } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
 import { type Document, isFence, isUnclosedFence, type Leaf } from "./document.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
+import { LIMITS, PastLimit } from "./limits.ts";
 import { matchAt } from "./text.ts";
 
 export interface Comment {
@@ -75,21 +76,24 @@ export function readSuppressions(
   comments: Comment[],
   facts: { line: number; endLine: number }[],
 ): Suppression[] {
-  return comments
-    .filter(({ kind }) => kind === "suppression")
-    .map(({ leaf, start, end }) => {
-      const [, file, names = ""] =
-        /^<!--\s*memlint-disable(-file)?(.*?)(?:\s--|\s[–—]|-->|$)/s.exec(doc.source.slice(start, end)) ?? [];
-      const at = doc.point(start);
-      const rules = names.split(/[\s,]+/).filter(Boolean);
-      if (file) return { ...at, rules };
-      const around = facts.findLast(({ line, endLine }) => line <= at.line && at.line <= endLine);
-      const top = partition(doc.blocks, ({ line }) => line <= at.line);
-      const stands = leaf.block.type === "html" && leaf.parents.length === 0;
-      const block = stands
-        ? doc.blocks.find((next, index) => index >= top && next.type !== "html")
-        : doc.blocks[top - 1];
-      const covered = around ?? facts.find(({ line }) => line === block?.line) ?? block ?? leaf.block;
-      return { ...at, rules, lines: [covered.line, covered.endLine] };
-    });
+  const suppressions = comments.filter(({ kind }) => kind === "suppression");
+  const excess = suppressions[LIMITS.suppressions];
+  if (excess)
+    throw new PastLimit(
+      excess.leaf.block.line,
+      `it has more than ${LIMITS.suppressions} suppression comments. Use memlint-disable-file.`,
+    );
+  return suppressions.map(({ leaf, start, end }) => {
+    const [, file, names = ""] =
+      /^<!--\s*memlint-disable(-file)?(.*?)(?:\s--|\s[–—]|-->|$)/s.exec(doc.source.slice(start, end)) ?? [];
+    const at = doc.point(start);
+    const rules = names.split(/[\s,]+/).filter(Boolean);
+    if (file) return { ...at, rules };
+    const around = facts.findLast(({ line, endLine }) => line <= at.line && at.line <= endLine);
+    const top = partition(doc.blocks, ({ line }) => line <= at.line);
+    const stands = leaf.block.type === "html" && leaf.parents.length === 0;
+    const block = stands ? doc.blocks.find((next, index) => index >= top && next.type !== "html") : doc.blocks[top - 1];
+    const covered = around ?? facts.find(({ line }) => line === block?.line) ?? block ?? leaf.block;
+    return { ...at, rules, lines: [covered.line, covered.endLine] };
+  });
 }

@@ -9,7 +9,8 @@ export function readConflicts(source: string, isFenced: (line: number) => boolea
     const marker = /^(?:<{7}|>{7}|\|{7})(?=\s|$)/.exec(text)?.[0];
     if (!marker || isFenced(at + 1)) return;
     if (!isOpen || marker[0] === "<") {
-      const message = "A merge conflict is unresolved here. Keep what is true from each side, and remove the markers.";
+      const message =
+        "A merge conflict is unresolved here. Keep what is true, and remove the markers. Of two stamps keep the newer, and of two footers either.";
       problems.push({ rule: "conflict-marker", line: at + 1, column: 1, message });
     }
     isOpen = marker[0] !== ">";

@@ -1,5 +1,5 @@
 import { partition } from "../model/lists.ts";
-import { oneLine } from "../model/words.ts";
+import { oneLine, plainText } from "../model/words.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import { type Memo, outline } from "./outline.ts";
@@ -108,20 +108,6 @@ export function headingText(text: Text, heading: Block): string {
   const isUnderlined = heading.endLine > heading.line;
   return plainText(
     isUnderlined ? source.slice(0, source.lastIndexOf("\n")) : oneLine(source).replace(/^#+ ?| #+$/g, ""),
-  );
-}
-
-/** Markdown as one line of display text. */
-export function plainText(markdown: string): string {
-  return oneLine(
-    markdown
-      .slice(0, 2000)
-      .replace(/<!--.*?(?:-->|$)/gs, "")
-      .replace(/!?\[([^[\]]*)\]\([^()]*\)/g, "$1")
-      .replace(
-        /\\([!-/:-@[-`{-~])|`([^`]*)`|\*\*|~~|(?<!\w)__|__(?!\w)|(?<![\w*/])\*([^\s*`](?:[^*`]*[^\s*`/])?)\*(?![\w/.]\w|\*)/g,
-        "$1$2$3",
-      ),
   );
 }
 

@@ -84,7 +84,8 @@ export function readFacts(doc: Document, comments: Comment[], file: string, plac
       column: block.column,
       endLine,
       nestedIn,
-      headings: titles,
+      // The file's own title is no section.
+      headings: titles.length > 1 && owner.headings[0]?.depth === 1 ? titles.slice(1) : titles,
       title: owner.owner === "heading" ? (titles.at(-1) ?? "") : opening.title,
       text,
       ...contents,

@@ -41,7 +41,7 @@ export function fieldsOf(source: string): Field[] {
         .replace(/^[\s<!>–—-]+/, "")
         .trim()
         .toLowerCase();
-      fields.push({ key, value: raw.replace(/\s*\n[ \t>]*/g, " ").trim(), start, end: start + raw.trim().length });
+      fields.push({ key, value: oneLine(raw.replace(/\n[ \t>]*/g, " ")), start, end: start + raw.trim().length });
     }
     offset += part.length + 1;
   }
@@ -70,7 +70,7 @@ export function readFooter(source: string, range: Range): ReadFooter {
   const valid = (key: string, test: (value: string) => boolean, cure: string): string | undefined => {
     const value = fields.get(key);
     if (value === undefined || test(value)) return value;
-    faults.push(`has the impossible ${key} "${clipped(oneLine(value), 40)}". ${cure}`);
+    faults.push(`has the impossible ${key} "${clipped(value, 40)}". ${cure}`);
     return undefined;
   };
   valid("id", (value) => /^\S+$/.test(value), "Write one word, and put | between fields.");

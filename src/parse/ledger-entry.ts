@@ -1,4 +1,4 @@
-import { ID, normalId } from "../model/id.ts";
+import { GLUED, ID, normalId } from "../model/id.ts";
 import type { Declaration, Log } from "../model/log.ts";
 import type { Point } from "../model/position.ts";
 import { matchAt } from "./text.ts";
@@ -27,6 +27,20 @@ function withoutAsides(source: string): string {
   return result;
 }
 
+const KNOWN_LABEL =
+  "(?:referenced|created|reactivated|superseded|closed|verified|failed|used|relied|updated|archived|swept)";
+const NEXT_LABEL = new RegExp(
+  `(?<=[;\\n]|\\. )[ \\t]{0,40}(?=[*_]{0,3}${KNOWN_LABEL}(?![\\w-])[^:,;\\n]{0,30}:)`,
+  "gi",
+);
+const IS_KNOWN_LABEL = new RegExp(`^${KNOWN_LABEL}(?![\\w-])`);
+
+/** Where the entries of a paragraph start. People put several in one item, each with its label. */
+export function entryStarts(source: string): number[] {
+  if (source.indexOf(":") === source.lastIndexOf(":")) return [0];
+  return [0, ...[...withoutAsides(source).matchAll(NEXT_LABEL)].map(({ 0: spaces, index }) => index + spaces.length)];
+}
+
 /** The words before the first colon, in lower case, with any note in parentheses. */
 export function labelOf(source: string): string | undefined {
   const colon = withoutAsides(source).indexOf(":");
@@ -42,7 +56,9 @@ export function readEntry(
   ledger: Ledger,
 ): void {
   const ownLabel = labelOf(source);
-  if ([ownLabel, outerLabel].some((label) => label && /^(?:archived|swept)(?![\w-])/.test(label))) return;
+  // Under `Archived:`, the words before a colon are more likely an id than a label of their own.
+  const labels = ownLabel && IS_KNOWN_LABEL.test(ownLabel) ? [ownLabel] : [ownLabel, outerLabel];
+  if (labels.some((label) => label && /^(?:archived|swept)(?![\w-])/.test(label))) return;
   const bare = withoutAsides(source);
   const colon = bare.indexOf(":");
   let previous: { declaration: Declaration; end: number } | undefined;
@@ -50,17 +66,16 @@ export function readEntry(
   for (const { 0: word, index } of source.matchAll(WORD)) {
     const end = index + word.length;
     const id = normalId(word);
+    if (GLUED.test(id)) for (const part of id.split(GLUED)) if (/[-._]/.test(part)) ledger.mentions.add(part);
     const lead = bare[index] === " " ? -1 : leadOf(bare, index);
     const isListed =
       isItem && lead >= 0 && (lead === colon + 1 || matchAt(BEFORE, bare, lead)) && matchAt(AFTER, bare, end);
     if (!isListed) {
       if (/[-._]/.test(id)) ledger.mentions.add(id);
-      // Two hyphens may be a dash between an id and prose.
-      if (id.includes("--")) for (const part of id.split(/-{2,}/)) if (/[-._]/.test(part)) ledger.mentions.add(part);
       continue;
     }
     const leads = index < colon;
-    if (leads && /^(?:referenced|created|reactivated|superseded|closed|verified|failed)$/i.test(id)) continue;
+    if (leads && IS_KNOWN_LABEL.test(id.toLowerCase())) continue;
     const declaration: Declaration = { id, ...pointOf(index), label: (leads ? undefined : ownLabel) ?? outerLabel };
     if (leads && /^[`*_\s]*$/.test(bare.slice(end, colon)) && !/[`[]/.test(bare.slice(lead, index)))
       declaration.leads = true;

@@ -1,5 +1,15 @@
-/** remark takes quadratic time on some input, so text past these limits is refused. Real files stay far below them. */
+/** remark is quadratic on some input, and memory is finite, so text past these limits is refused. Real files stay far below them. */
 export const LIMITS = {
+  /** Lines of a file. */
+  lines: 500_000,
+  /** Characters of a line. */
+  lineLength: 512 * 1024,
+  /** Facts and threads of a file. */
+  facts: 50_000,
+  /** Suppression comments of a file. */
+  suppressions: 2_000,
+  /** Ids under the Memory References of a log. */
+  references: 20_000,
   /** Lines of one top-level block, such as a list item or a fence. A run of plain lines counts as one. */
   blockLines: 5_000,
   /** List and quote markers on one line. */
@@ -19,4 +29,17 @@ export class PastLimit extends Error {
     super(message);
     this.line = line;
   }
+}
+
+/** Why a text is too large even to scan for secrets, if it is. */
+export function excessOf(text: string): string | undefined {
+  if (text.length <= LIMITS.lines) return undefined;
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const next = text.indexOf("\n", start) + 1 || text.length;
+    if (next - start > LIMITS.lineLength)
+      return `line ${line} is longer than ${LIMITS.lineLength / 1024} KB. Move that data out of memory.`;
+    if (line > LIMITS.lines) return `it has more than ${LIMITS.lines} lines. Split it.`;
+    start = next;
+  }
+  return undefined;
 }

@@ -1,8 +1,9 @@
 import { nameOfLog } from "../model/layout.ts";
 import type { Log } from "../model/log.ts";
-import { clipped } from "../model/words.ts";
-import { type Document, headingText, isUnclosedFence, plainText, sourceOf } from "./document.ts";
-import { type Ledger, labelOf, readEntry } from "./ledger-entry.ts";
+import { clipped, plainText } from "../model/words.ts";
+import { type Document, headingText, isUnclosedFence, sourceOf } from "./document.ts";
+import { entryStarts, type Ledger, labelOf, readEntry } from "./ledger-entry.ts";
+import { LIMITS, PastLimit } from "./limits.ts";
 import type { Block } from "./remark.ts";
 
 /** Reads the part of a text from an offset on, which is the start of line `first`. */
@@ -59,13 +60,22 @@ function lineAt(source: string, offset: number): number {
 function readSections(doc: Document, ledger: Ledger): boolean {
   let isReview = false;
   let depth = 0;
+  let subheading = "";
   let label = "";
   const entry = (block: Block, outer: string, isItem: boolean): string => {
     const start = doc.offset(block.line, block.column);
     const source = sourceOf(doc, block);
-    // Outside a list, each line that opens with a label is an entry of its own.
-    const parts = isItem ? [source] : source.split(/(?<=\n)(?=[*_]*[A-Za-z][\w /]{0,40}[*_]*:)/);
-    for (const part of parts) readEntry(part, outer, isItem, (offset) => doc.point(start + offset), ledger);
+    if (source.length > LIMITS.paragraph || ledger.declarations.length + ledger.mentions.size > LIMITS.references) {
+      throw new PastLimit(
+        block.line,
+        `Memory References has an entry of over ${LIMITS.paragraph / 1024} KB, or over ${LIMITS.references} ids. Shorten it.`,
+      );
+    }
+    const starts = entryStarts(source);
+    const parts = starts.map((from, at) => source.slice(from, starts[at + 1]));
+    parts.forEach((part, at) => {
+      readEntry(part, outer, isItem, (offset) => doc.point(start + (starts[at] ?? 0) + offset), ledger);
+    });
     return labelOf(parts.at(-1) ?? "") ?? outer;
   };
   const container = ({ type, children = [] }: Block, outer: string): void => {
@@ -84,15 +94,16 @@ function readSections(doc: Document, ledger: Ledger): boolean {
       const opensReview = /^memory review\b/.test(title);
       isReview ||= opensReview;
       if (opensReview || block.depth <= depth) depth = 0;
-      label = depth > 0 ? title.replace(/:$/, "") : "";
+      subheading = depth > 0 ? title.replace(/:$/, "") : "";
+      label = subheading;
       if (depth === 0 && /^memory references?\b/.test(title)) depth = block.depth;
     } else if (depth > 0 && block.children) {
       container(block, label);
     } else if (depth > 0 && !isUnclosedFence(doc, block)) {
       // A paragraph such as `Created:` labels the list below it.
       const introduces = /:[*_]*$/.test(doc.line(block.endLine).trimEnd());
-      const own = entry(block, introduces ? "" : label, false);
-      if (introduces) label = own;
+      const own = entry(block, introduces ? "" : subheading, false);
+      label = introduces ? own : subheading;
     }
   }
   return isReview;

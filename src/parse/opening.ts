@@ -1,6 +1,5 @@
 import type { Gate } from "../model/fact.ts";
-import { clipped } from "../model/words.ts";
-import { plainText } from "./document.ts";
+import { clipped, plainText } from "../model/words.ts";
 
 /** What the first words of a fact say about it. */
 export interface Opening {

@@ -59,6 +59,8 @@ export function findOwners(doc: Document, comments: Comment[]): Owner[] {
       }),
     );
     for (const owner of [...found, ...threads].sort((a, b) => a.block.line - b.block.line)) owners.push(owner);
+    if (owners.length > LIMITS.facts)
+      throw new PastLimit(block.line, `it has more than ${LIMITS.facts} facts and threads. Split it.`);
   }
   return owners;
 }

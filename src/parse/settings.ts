@@ -1,9 +1,8 @@
 import { distance } from "fastest-levenshtein";
 import type { Problem, StateEntry } from "../model/layer.ts";
 import { DEFAULT_POLICY, type Policy } from "../model/policy.ts";
-import { clipped } from "../model/words.ts";
-import { type Document, headingText, plainText, sourceOf } from "./document.ts";
-import type { Block } from "./remark.ts";
+import { clipped, plainText } from "../model/words.ts";
+import { type Document, headingText, sourceOf } from "./document.ts";
 
 interface Entry extends StateEntry {
   section: string;
@@ -25,24 +24,27 @@ function entriesOf(doc: Document, inSection: (title: string) => boolean): Entry[
     if (!isWanted || item?.type !== "item" || item.children?.[0] !== block || block.type === "code") continue;
     const [, key, value = ""] =
       /^([A-Za-z][\w-]*(?: \w+){0,3}) ?[:=] ?(.*)$/.exec(plainText(sourceOf(doc, block))) ?? [];
-    if (key) entries.push({ key: key.toLowerCase(), value, section, isNested: parents.length > 1, ...startOf(block) });
+    if (key)
+      entries.push({
+        key: key.toLowerCase(),
+        value,
+        section,
+        isNested: parents.length > 1,
+        line: block.line,
+        column: block.column,
+      });
   }
   return entries;
-}
-
-function startOf({ line, column, endLine }: Block): Pick<StateEntry, "line" | "column" | "endLine"> {
-  return { line, column, endLine };
 }
 
 export function readState(doc: Document): StateEntry[] {
   return entriesOf(doc, (title) => /project state/i.test(title))
     .filter(({ isNested }) => !isNested)
-    .map(({ key, value, line, column, endLine }) => ({
+    .map(({ key, value, line, column }) => ({
       key: key.replace(/[ -]/g, "_"),
       value: clipped(value, 400),
       line,
       column,
-      endLine,
     }));
 }
 

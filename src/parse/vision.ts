@@ -1,6 +1,6 @@
 import { type Fact, isSuperseded } from "../model/fact.ts";
 import { oneLine } from "../model/words.ts";
-import { readContents } from "./contents.ts";
+import { leavesBetween, readContents } from "./contents.ts";
 import { type Document, headingText, sourceOf } from "./document.ts";
 import type { Block } from "./remark.ts";
 
@@ -9,14 +9,12 @@ export function asVision(doc: Document, facts: Fact[]): Fact[] {
   const isNonGoal = ({ headings = [] }: Fact): boolean => headings.some((title) => /non[- ‑]?goals?/i.test(title));
   const candidates = facts.filter((fact) => !isNonGoal(fact));
   const main = candidates.find((fact) => !isSuperseded(fact)) ?? candidates[0];
-  const firstSection = doc.blocks.find(
-    (block, at) => block.depth && doc.blocks.slice(0, at).some(({ depth }) => depth),
-  );
+  const [, firstSection] = doc.blocks.filter(({ depth }) => depth);
   const quotes = doc.blocks.filter(({ type, line }) => type === "quote" && line < (firstSection?.line ?? Infinity));
   const draft = quotes.some((quote) => /(?<![A-Za-z])DRAFT(?![A-Za-z])/.test(sourceOf(doc, quote))) || undefined;
   return facts.map((fact) => {
     if (fact !== main) return { ...fact, kind: isNonGoal(fact) ? "non-goal" : "fact", serves: undefined };
-    return { ...wholeFile(doc, fact, intentOf(doc, quotes)), kind: "vision", serves: undefined, draft };
+    return { ...wholeFile(doc, fact, intentOf(doc, new Set(quotes))), kind: "vision", serves: undefined, draft };
   });
 }
 
@@ -25,10 +23,10 @@ export function asDesignDocument(doc: Document, facts: Fact[]): Fact[] {
   const main = facts.find(({ owner }) => owner !== "item") ?? (facts.length === 1 ? facts[0] : undefined);
   return facts.map((fact) => {
     if (fact !== main) return { ...fact, kind: "decision" };
-    const others = facts.filter((other) => other !== main);
-    const leaves = doc.leaves.filter(
-      ({ block }) => !others.some(({ line, endLine }) => line <= block.line && block.line <= endLine),
+    const taken = new Set(
+      facts.flatMap((other) => (other === main ? [] : leavesBetween(doc, other.line, other.endLine))),
     );
+    const leaves = doc.leaves.filter((leaf) => !taken.has(leaf));
     return {
       ...wholeFile(doc, fact, doc.blocks),
       ...readContents(doc, doc.blocks[0] as Block, leaves),
@@ -38,13 +36,13 @@ export function asDesignDocument(doc: Document, facts: Fact[]): Fact[] {
 }
 
 /** The blocks that say where the project is going, as against where it stands. */
-function intentOf(doc: Document, quotes: Block[]): Block[] {
+function intentOf(doc: Document, quotes: Set<Block>): Block[] {
   let skippedDepth = 0;
   return doc.blocks.filter((block) => {
     if (block.depth && (skippedDepth === 0 || block.depth <= skippedDepth)) {
       skippedDepth = /current[- ]state/i.test(headingText(doc, block)) ? block.depth : 0;
     }
-    return skippedDepth === 0 && !quotes.includes(block);
+    return skippedDepth === 0 && !quotes.has(block);
   });
 }
 
@@ -52,7 +50,7 @@ function wholeFile(doc: Document, fact: Fact, blocks: Block[]): Fact {
   const heading = doc.blocks.find(({ depth }) => depth);
   const text = blocks.map((block) =>
     sourceOf(doc, block)
-      .replace(/<!--\s*id:[^>]*-->/gi, "")
+      .replace(/<!--\s*id:[^<>]*-->/gi, "")
       .trimEnd(),
   );
   return {

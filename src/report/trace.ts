@@ -1,6 +1,6 @@
 import { groupBy } from "../model/lists.ts";
 import type { Coverage, GraphNode, GraphView, TraceNode, TraceResult } from "../model/view.ts";
-import { clipped, oneLine, plural } from "../model/words.ts";
+import { clipped, plainText, plural } from "../model/words.ts";
 import { type Colors, inert } from "./terminal.ts";
 
 const MOST_SIBLINGS = 12;
@@ -42,7 +42,7 @@ function indent(depth: number): string {
 export function renderTrace({ node, text, up, down }: TraceResult, colors: Colors, verbose: boolean): string {
   const isPath = node.kind === "code";
   const lines = [isPath ? colors.bold(inert(node.id)) : describe(node, colors, 120)];
-  const gist = oneLine(text.split(/\n\s*\n/).find((block) => !block.startsWith("#")) ?? "").replaceAll("**", "");
+  const gist = plainText(text.split(/\n\s*\n/).find((block) => !block.startsWith("#")) ?? "");
   if (gist && gist !== node.title) lines.push(`  ${inert(verbose ? gist : clipped(gist, 320))}`);
   if (up.length > 0) {
     lines.push("", "Why it exists");

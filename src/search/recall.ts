@@ -5,7 +5,7 @@ import type { Log } from "../model/log.ts";
 import type { Tag } from "../model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../model/paths.ts";
 import type { RecallEntry, RecallResult } from "../model/status.ts";
-import { clipped, oneLine } from "../model/words.ts";
+import { clipped, plainText } from "../model/words.ts";
 import { relevanceTo } from "./relevance.ts";
 
 export interface Question {
@@ -159,11 +159,7 @@ function withStandIns(graph: Graph, matches: Match[]): Match[] {
 
 function entryOf(graph: Graph, { item, why }: Match, length: number): RecallEntry {
   const { id, kind, title, state, file, line } = isLog(item) ? logNode(item) : factNode(graph, item);
-  const whole = oneLine(
-    (isLog(item) ? item.summary : item.text)
-      .slice(0, 2000)
-      .replace(/\*\*|`|^#+ .*|(?:→|->)? ?serves:.*|\[|\]\([^()]*\)/gm, ""),
-  );
+  const whole = isLog(item) ? item.summary : plainText(item.text.replace(/^#+ .*|(?:→|->) ?serves:.*/gm, ""));
   const start = title.replace(/…$/, "");
   const rest = whole.includes(start)
     ? whole.slice(whole.indexOf(start) + start.length).replace(/^[\s,.:;—]+/, "")

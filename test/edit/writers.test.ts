@@ -57,6 +57,12 @@ describe("add", () => {
     expect(await findings(folder)).toEqual([]);
   });
 
+  test("keeps personal data out of the id", async () => {
+    expect(
+      (await add({ root: layer({}).root, kind: "thread", text: `Ask ${["q.zed", "gmail.com"].join("@")} today` })).id,
+    ).toBe("ask-today");
+  });
+
   test("uses thread files where the repository has them, and prints the id", () => {
     const folder = layer({ "memory/open-threads/README.md": "Threads.\n" });
     expect(folder.memlint("add", "thread", "Try a font", "--id", "thread-x")).toEqual({
@@ -159,18 +165,43 @@ describe("archive", () => {
   });
 
   test("keeps relative links working, there and back", async () => {
-    const text = "See [a](../src/a.ts#L1), ![b](<b c.png>), [c][ref], [web](https://example.com/x) and `[code](x.md)`.";
+    const text =
+      "See [a](../src/a.ts#L1), [![b](<b c.png>)](notes.md), [c][ref], [web](https://example.com/x) and `[code](x.md)`.";
     const original = `## Notes\n\n${fact("a-b", text)}${fact("stays-here", "S.", { tier: "core" })}\n[ref]: notes.md\n`;
     const folder = faded(original, { "src/a.ts": "", "memory/b c.png": "", "memory/notes.md": "N.\n" });
     await archive({ root: folder.root, now, ids: ["a-b"] });
     expect(folder.read(ARCHIVE)).toContain(
-      "See [a](../../src/a.ts#L1), ![b](<../b c.png>), [c][ref], [web](https://example.com/x) and `[code](x.md)`.",
+      "See [a](../../src/a.ts#L1), [![b](<../b c.png>)](../notes.md), [c][ref], [web](https://example.com/x) and `[code](x.md)`.",
     );
     expect(folder.read(ARCHIVE)).toContain("\n[ref]: ../notes.md\n");
     await archive({ root: folder.root, now, ids: ["a-b"], restore: true });
     expect(folder.read(CONTINUITY)).toContain(`- ${text}\n`);
     expect(folder.read("memory/sessions/2026-08-01-100000.md")).toContain("- Reactivated: a-b\n");
     expect([await findings(folder), folder.read(INDEX)]).toEqual([[], "# Archive Index\n"]);
+  });
+
+  test("takes a suppression along, and restores to the right one of two like sections", async () => {
+    const comment = "<!-- memlint-disable broken-trace -->\n";
+    const top = "# C\n\n## Key Decisions\n\n### Storage\n\n## Conventions\n\n### Storage\n\n";
+    const stays = fact("stays-here", "→ serves: no-such-id", { tier: "core" });
+    const folder = faded(top + comment + fact("a-b", "→ serves: no-such-id") + stays);
+    await archive({ root: folder.root, now, ids: ["a-b"] });
+    expect(folder.read(CONTINUITY)).toBe(top + stays);
+    await archive({ root: folder.root, now, ids: ["a-b"], restore: true });
+    expect(folder.read(CONTINUITY)).toContain(`${top + stays}\n${comment}- → serves`);
+    expect(await findings(folder)).toEqual(["broken-trace stays-here continuity.md:11"]);
+  });
+
+  test("leaves a thread file with a secret beside the thread, and reports a link to one that goes", async () => {
+    const secret = `${["client", "secret"].join("_")}:\nXk29fQ7wLm48ZrT5vB1nC6yH3sD0pJ\n\n`;
+    const folder = faded(fact("the-link", "See [it](open-threads/thread-c-d.md).", { tier: "core" }), {
+      "memory/open-threads/thread-a-b.md": secret + fact("a-b", "[x] A"),
+      "memory/open-threads/thread-c-d.md": fact("c-d", "[x] C"),
+    });
+    await expect(archive({ root: folder.root, ids: ["a-b"] })).rejects.toThrow("holds a secret");
+    expect((await archive({ root: folder.root, ids: ["c-d"] })).findings).toMatchObject([
+      { rule: "broken-link", id: "the-link" },
+    ]);
   });
 
   test("removes a thread file once all of its text is safe, and adds to a table", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { lint } from "../../src/index.ts";
 import { archived, brief, CONTINUITY, fact, logFile, logs, NO_RITUALS, references, vision } from "../support/layer.ts";
-import { at, project, repository } from "../support/project.ts";
+import { at, bin, project, repository } from "../support/project.ts";
 
 const broken = (id) => fact(id, "X → serves: no-such-id");
 const password = (value) => `${["db", "password"].join("_")}=${value}Xk29fQ7wLm\n`;
@@ -117,6 +117,48 @@ describe("--staged", () => {
     });
   });
 
+  test("old damage neither hides new findings nor passes its own on to whoever mends it", async () => {
+    const latin1 = { "docs/DESIGN-old.md": Buffer.from("café", "latin1") };
+    expect(await introduced(latin1, { [CONTINUITY]: broken("a-b") })).toEqual(["broken-trace a-b continuity.md:1"]);
+    expect(
+      await introduced(
+        { [CONTINUITY]: `${broken("a-b")}<<<<<<< a\n=======\n>>>>>>> b\n` },
+        { [CONTINUITY]: broken("a-b") },
+      ),
+    ).toEqual([]);
+  });
+
+  test("rewording a thread that has no id does not make its old finding new", async () => {
+    const thread = (word) => ({ [CONTINUITY]: `- [ ] Fix ${word} thing → serves: no-such-id\n` });
+    expect(await introduced(thread("teh"), thread("the"))).toEqual([]);
+  });
+
+  test("is not led astray by git's settings", () => {
+    const repo = repository({
+      [CONTINUITY]: fact("no-net", "No.\n  - forbid: `fetch(` in `src`"),
+      ".gitattributes": "*.js -diff\n",
+    });
+    repo.git("config", "grep.patternType", "fixed");
+    repo.commit("Work\n\nServes: no-net");
+    expect(repo.json("trace", "no-net").down).toMatchObject([{ kind: "commit" }]);
+    repo.write({ "src/a.js": "fetch(1);\n" });
+    repo.git("add", "-A");
+    expect(repo.run(process.execPath, [bin, "--staged"], { env: { GIT_LITERAL_PATHSPECS: "1" } }).status).toBe(1);
+  });
+
+  test("does not pass a layer that git cannot see into, nor doubt a link into a submodule", () => {
+    const linked = repository({ "real/continuity.md": broken("a-b") });
+    linked.run("ln", ["-s", "real", "memory"]);
+    linked.git("add", "-A");
+    expect(linked.memlint("--staged")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("symbolic link or a submodule"),
+    });
+    const repo = repository({ [CONTINUITY]: fact("a-b", "See [it](../vendor/lib/a.c).") });
+    repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD").trim()},vendor/lib`);
+    expect(repo.json("--staged").findings).toEqual([]);
+  });
+
   test("needs git", () => {
     expect(project({ [CONTINUITY]: "# C\n" }).memlint("--staged")).toMatchObject({
       status: 2,
@@ -144,6 +186,11 @@ describe("the change rules stay silent", () => {
     expect(await introduced(served, { "memory/vision.md": `${vision()["memory/vision.md"]}And rent them.\n` })).toEqual(
       ["suspect-link vision-shop vision.md:1"],
     );
+  });
+
+  test("for a formatter's choice of emphasis", async () => {
+    const text = (mark) => ({ ...served, [CONTINUITY]: served[CONTINUITY].replace("two", `${mark}two${mark}`) });
+    expect(await introduced(text("*"), { ...log, ...text("_") })).toEqual([]);
   });
 
   test("for a text that only shrinks, but not for one word swapped", async () => {

@@ -201,6 +201,8 @@ describe("hostile files", () => {
     ],
     ["brackets", `${"[".repeat(40_000)}](x)\n`, "brackets"],
     ["one endless item", `- x\n${"  - y\n".repeat(100_000)}`, "more than 5000 lines"],
+    ["an endless line", `ghp_${"a".repeat(6e6)}`, "line 1 is longer"],
+    ["endless blank lines", "\n".repeat(2e7), "more than 500000 lines"],
     ["footers in one block", `- x\n${"  <!-- id: a-b -->\n".repeat(1000)}`, "more than 20 footers"],
   ])("%s are refused", (_, text, cause) =>
     expect(smallHeap(layer({ [CONTINUITY]: text }))).toMatchObject(refused(cause)),
@@ -230,6 +232,15 @@ describe("hostile files", () => {
     symlinkSync("../notes/state.md", repo.path(CONTINUITY));
     repo.git("add", "-A");
     expect([repo.json().summary.live, repo.json("--staged").summary.live]).toEqual([1, 1]);
+  });
+
+  test("what a sparse checkout hides is not taken for absent", () => {
+    const repo = repository("fixtures/demo");
+    repo.git("sparse-checkout", "set", "memory", "src");
+    expect(repo.memlint("review", "--apply")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("ADR.md:1: memlint cannot read this file: a sparse checkout"),
+    });
   });
 
   test("a cache that cannot be written changes nothing", () => {

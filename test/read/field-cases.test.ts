@@ -35,6 +35,16 @@ describe("what counts as a use", () => {
     ["a second section", `${references("(none)")}\n## Later\n\n${references("Referenced: old-fact")}`],
     ["a subheading", "## Memory References\n### Used\n- old-fact\n"],
     ["a section below a fence that is never closed", `\`\`\`sh\nnpm test\n\n${references("Referenced: old-fact")}`],
+    [
+      "a list after an Archived list and a paragraph",
+      "## Memory References\nArchived:\n- x-y\n\nAlso these.\n\n- old-fact\n",
+    ],
+    [
+      "an entry with its own label under an Archived paragraph",
+      "## Memory References\nArchived:\n- x-y\n- Referenced: old-fact\n",
+    ],
+    ["a second label in an Archived item", references("Archived: none; Referenced: old-fact")],
+    ["Chinese prose that touches the id", references("使用了old-fact的规则")],
     ["a table", "## Memory References\n\n| id | how |\n|---|---|\n| old-fact | read |\n"],
   ])("%s does", async (_, log) => expect(await isUsedBy(log)).toBe(true));
 
@@ -45,6 +55,7 @@ describe("what counts as a use", () => {
     ["an Archived entry", references("Archived: old-fact")],
     ["a Swept entry with nested ids", references("**SWEPT threads:**\n  - old-fact")],
     ["a list under an Archived paragraph", "## Memory References\n\nArchived:\n- old-fact\n"],
+    ["an Archived line inside another item", references("Referenced: none\n  Archived: x-y, old-fact")],
     ["a longer id", references("Referenced: old-fact-v2")],
     ["a quoted section in a fence", "```md\n## Memory References\n- old-fact\n```\n"],
     ["a quoted footer", `Added ${footer("old-fact")}\n`],

@@ -32,6 +32,7 @@ describe("serves", () => {
     ["X → serves: vision-shop (bp-a is a long-term aim)", ["vision-shop"]],
     ["X → serves: vision-shop, long-term plans aside", ["vision-shop"]],
     ["X → serves: ~~bp-gone~~ bp-b", ["bp-b"]],
+    ["→ serves: vision-shopの一部", ["vision-shop"]],
     ["It preserves at-least-once, and preserves bp-a.", []],
     ["It serves: developers building shops.", []],
     ["It serves the Rust client, bp-a aside.", []],

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { addCommand, type CommonOptions, print } from "../command.ts";
-import { printEdit } from "../print-edit.ts";
+import { noteFindings, printEdit } from "../print-edit.ts";
 
 export function reviewCommand(program: Command): void {
   addCommand(program, "review", "report what needs a person, and plan the housekeeping", ["markdown", "json", "html"])
@@ -9,7 +9,9 @@ export function reviewCommand(program: Command): void {
     .action(async (flags: CommonOptions & { apply?: true; dryRun?: true }) => {
       const { applyReview, planReview, reviewPage } = await import("../../app/review.ts");
       if (flags.dryRun) return printEdit(flags, await applyReview(flags), "");
-      const result = await (flags.apply ? applyReview(flags) : planReview(flags));
+      const applied = flags.apply && (await applyReview(flags));
+      const result = applied ?? (await planReview(flags));
+      if (applied) noteFindings(flags, applied);
       await print(flags, result, async () =>
         flags.format === "html"
           ? (await import("../../report/html/page.ts")).renderPage(await reviewPage(flags, result))

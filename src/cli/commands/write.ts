@@ -44,7 +44,7 @@ export function writeCommands(program: Command): void {
     .option("--retarget", "point the links to it at its successor")
     .action(async (id: string, flags: Flags<Supersession>) => {
       const result = await (await import("../../app/write.ts")).supersede({ ...flags, id });
-      const { by, affected, retargeted, gate } = result;
+      const { by, affected, retargeted, unserved, gate } = result;
       const lines = [
         `${result.id} is superseded${by ? ` by ${by}` : ""}.`,
         ...(affected.length > 0 ? ["Check what was built on it:"] : []),
@@ -52,7 +52,10 @@ export function writeCommands(program: Command): void {
           ({ id, kind, file, line }) =>
             `  ${file}:${line}  ${kind === "code" ? "code tag" : id}${retargeted.includes(id) ? "  (retargeted)" : ""}`,
         ),
-        ...(gate ? [`The gate ${gate} stays open until a person has.`] : []),
+        ...(unserved.length > 0
+          ? [`${result.id} served ${listed(unserved)}, and its successor does not. Add the link if it should.`]
+          : []),
+        ...(gate ? [`The gate ${gate} stays open until a person has checked.`] : []),
       ];
       await printEdit(flags, result, lines.join("\n"));
     });
