@@ -1,9 +1,14 @@
-import { chmodSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { asciiOnly } from "../src/model/words.ts";
 
 /** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
 const chunks: Record<string, string> = {
+  diff: "src/report/diff.ts",
+  lock: "src/host/lock.ts",
+  schema: "src/config/schema.ts",
+  verify: "src/cli/run-verify.ts",
   mcp: "src/mcp/server.ts",
   page: "src/report/html/page.ts",
   providers: "src/secrets/providers.ts",
@@ -21,7 +26,11 @@ const separateChunks: Plugin = {
     bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
       basename(importer) === "command.js" ? { path: "unused", namespace: "empty" } : undefined,
     );
-    bundler.onLoad({ filter: /.*/, namespace: "empty" }, () => ({ contents: "" }));
+    // remark needs this table of 2,000 entities only for the values of nodes, and memlint reads just their positions.
+    bundler.onResolve({ filter: /^character-entities$/ }, () => ({ path: "unused", namespace: "empty" }));
+    bundler.onLoad({ filter: /.*/, namespace: "empty" }, () => ({
+      contents: "export const characterEntities = {}; export default {};",
+    }));
   },
 };
 
@@ -38,6 +47,9 @@ export async function bundleCli(outdir: string, shared: BuildOptions): Promise<M
     plugins: [separateChunks],
     metafile: true,
   });
+  // esbuild leaves non-ASCII in regular expressions. Without any, the launcher need not decode the bundle.
+  const main = join(outdir, "main.cjs");
+  writeFileSync(main, asciiOnly(readFileSync(main, "utf8")));
   chmodSync(join(outdir, "memlint.cjs"), 0o755);
   return metafile;
 }

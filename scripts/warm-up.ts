@@ -1,7 +1,30 @@
 import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 
-/** Runs a lint of the demo layer, which leaves V8's compiled code for all that it called beside the bundle. */
+/**
+ * Lints a copy of the demo layer as a commit would, which leaves V8's compiled code for all that was called beside the
+ * bundle. Rarer paths are left out, since every run pays to load what is there. It is only a cache, so a failure is fine.
+ */
 export function warmUp(bin: string): void {
-  const env = { ...process.env, MEMLINT_SAVE_CODE: "1" };
-  spawnSync(process.execPath, [bin, "lint", "--root", "fixtures/demo", "--no-cache"], { env });
+  const cwd = mkdtempSync(join(tmpdir(), "memlint-build-"));
+  // The build may run inside a hook, whose variables name the user's own repository.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_")));
+  const git = (...args: string[]): unknown => spawnSync("git", args, { cwd, env });
+  const memlint = (args: string[]): unknown =>
+    spawnSync(process.execPath, [resolve(bin), ...args], { cwd, env: { ...env, MEMLINT_SAVE_CODE: "1" } });
+  try {
+    cpSync("fixtures/demo/memory", join(cwd, "memory"), { recursive: true });
+    cpSync("fixtures/demo/docs", join(cwd, "docs"), { recursive: true });
+    writeFileSync(
+      join(cwd, "memory/continuity.md"),
+      readFileSync("fixtures/demo/memory/continuity.md", "utf8").replace(/.*forbid:.*\n/, ""),
+    );
+    git("init", "--template=");
+    git("add", "-A");
+    for (const args of [["--staged"], [], []]) memlint(args);
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
 }

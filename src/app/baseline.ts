@@ -1,8 +1,8 @@
-import { baselineText } from "../config/baseline.ts";
 import { runRules } from "../engine/run.ts";
 import { writeAll } from "../host/writes.ts";
 import { BASELINE } from "../model/layout.ts";
 import { readOne } from "../model/source.ts";
+import { compare } from "../model/words.ts";
 import { readConfig } from "./config.ts";
 import { openLayer } from "./layer.ts";
 import { canBeAccepted } from "./lint.ts";
@@ -20,4 +20,9 @@ export async function writeBaseline(options: LayerOptions): Promise<number> {
   const before = "fault" in old ? null : Buffer.from(old).toString();
   writeAll(root, [{ path: BASELINE, before, after: baselineText(findings.map(({ identity }) => identity)) }]);
   return findings.length;
+}
+
+/** Sorted and one to a line, so that it merges well. */
+function baselineText(identities: string[]): string {
+  return `${JSON.stringify({ version: 1, accepted: identities.toSorted(compare) }, null, 2)}\n`;
 }

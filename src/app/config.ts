@@ -21,7 +21,7 @@ export async function readConfig(root: string, from?: SettingsSource): Promise<C
 }
 
 export async function readBaseline(root: string, from: SettingsSource): Promise<string[]> {
-  const parse = async (text: string): Promise<string[]> => (await import("../config/baseline.ts")).parseBaseline(text);
+  const parse = async (text: string): Promise<string[]> => (await import("../config/schema.ts")).parseBaseline(text);
   return (await readSettings(root, BASELINE, parse, from)) ?? [];
 }
 

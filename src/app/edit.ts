@@ -4,7 +4,6 @@ import { alreadyThere } from "../engine/accepted.ts";
 import { selectRules } from "../engine/catalog.ts";
 import { runRules } from "../engine/run.ts";
 import { diskSource } from "../host/disk-source.ts";
-import { withLock } from "../host/lock.ts";
 import { changedMeanwhile, clearLeftovers, writeAll } from "../host/writes.ts";
 import { refusal } from "../model/errors.ts";
 import { publicFinding } from "../model/finding.ts";
@@ -62,6 +61,7 @@ export async function edit<Outcome extends object>(
     return { version: 1, applied: true, ...outcome, files, findings };
   };
   if (options.dryRun) return run();
+  const { withLock } = await import("../host/lock.ts");
   return withLock(root, repository, () => {
     clearLeftovers(root);
     return run();
@@ -69,16 +69,13 @@ export async function edit<Outcome extends object>(
 }
 
 async function diffOf(draft: Draft, files: string[]): Promise<string> {
-  const { createTwoFilesPatch } = await import("diff");
-  const masked = async (text: string | null): Promise<string> => (await findSensitive(normalized(text ?? ""))).masked;
+  const { renderDiff } = await import("../report/diff.ts");
+  const masked = async (text: string | null): Promise<string | null> =>
+    text && (await findSensitive(normalized(text))).masked;
   let diff = "";
   for (const path of files) {
-    const [before = null, after] = [draft.writes.find((write) => write.path === path)?.before, draft.stored(path)];
-    const names = [before === null ? "/dev/null" : `a/${path}`, after === null ? "/dev/null" : `b/${path}`] as const;
-    const patch = createTwoFilesPatch(...names, await masked(before), await masked(after), undefined, undefined, {
-      context: 3,
-    });
-    diff += patch.slice(patch.indexOf("--- "));
+    const before = draft.writes.find((write) => write.path === path)?.before ?? null;
+    diff += renderDiff(path, await masked(before), await masked(draft.stored(path)));
   }
   return diff;
 }

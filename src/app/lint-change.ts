@@ -11,7 +11,7 @@ import { CONTINUITY } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";
 import { readConfig } from "./config.ts";
 import { findPlace, type OpenLayer } from "./layer.ts";
-import { loadLayer, unreadable } from "./load.ts";
+import { loadFiles, loadLayer, unreadable } from "./load.ts";
 import type { LintOptions } from "./options.ts";
 import { gatherOutside } from "./outside.ts";
 import { addedConfigSecrets, byValue } from "./secrets.ts";
@@ -41,8 +41,16 @@ export async function inspectChange(
   const graph = buildGraph(layer);
   const parents: { source: FileSource; graph: Graph }[] = [];
   for (const { source: older, differences } of comparison.parents) {
-    const isSame = ![...differences.keys()].some((file) => source.files.has(file) || older.files.has(file));
-    parents.push({ source: older, graph: isSame ? graph : buildGraph(await loadLayer(older, caches)) });
+    // A symbolic link has no version, and what it leads to may differ.
+    const isShared = (path: string): boolean => !differences.has(path) && source.files.get(path) !== undefined;
+    const shared = layer.files.filter(({ path }) => isShared(path));
+    const own = await loadFiles(
+      older,
+      [...older.files.keys()].filter((path) => !isShared(path)),
+      caches,
+    );
+    const isSame = own.length === 0 && shared.length === layer.files.length;
+    parents.push({ source: older, graph: isSame ? graph : buildGraph(assemble([...shared, ...own])) });
   }
 
   const outside = await gatherOutside(source, graph, config);

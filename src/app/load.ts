@@ -15,15 +15,20 @@ export interface Caches {
 
 /** Reads the layer in a source. When every file is cached, no parser is loaded. */
 export async function loadLayer(source: FileSource, caches: Caches): Promise<Layer> {
+  return assemble(await loadFiles(source, source.files.keys(), caches));
+}
+
+export async function loadFiles(source: FileSource, paths: Iterable<string>, caches: Caches): Promise<LayerFile[]> {
   const files: LayerFile[] = [];
   const uncached: string[] = [];
-  for (const [path, version] of source.files) {
+  for (const path of paths) {
+    const version = source.files.get(path);
     const cached = version && caches.files.get<Packed>(`${path} ${version}`);
     if (cached) files.push(unpack(path, cached));
     else if (roleOf(path)) uncached.push(path);
   }
   for (const file of await parseFiles(source, uncached, caches)) files.push(file);
-  return assemble(files);
+  return files;
 }
 
 export async function parseFiles(source: FileSource, paths: string[], caches: Caches): Promise<LayerFile[]> {
@@ -47,11 +52,11 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
       continue;
     }
     const { masked, found } = await findSensitive(text);
-    const parsed = { ...parseFile(path, role, masked, memo), ...(found.length > 0 && { sensitive: found }) };
+    const parsed: LayerFile = { ...parseFile(path, role, masked, memo), ...(masked !== text && { sensitive: found }) };
     const entry = pack(parsed);
     const version = source.files.get(path);
     if (version) caches.files.set(`${path} ${version}`, entry);
-    files.push(unpack(path, entry));
+    files.push(parsed.log ? unpack(path, entry) : parsed);
   }
   return files;
 }
@@ -72,10 +77,11 @@ export function textOf(content: Content): string | { fault: string } {
   return fault ? { fault } : plain;
 }
 
-/** The masked lines of any file, or none if it cannot be read. */
-export async function maskedLines(source: FileSource, path: string): Promise<string[]> {
+/** The masked lines of any file, or none if it cannot be read. `known` spares a clean file a second scan. */
+export async function maskedLines(source: FileSource, path: string, known: LayerFile | undefined): Promise<string[]> {
   const text = textOf(readOne(source, path));
   if (typeof text !== "string") return [];
+  if (known && !known.sensitive) return text.split("\n");
   const { findSensitive } = await import("../secrets/scan.ts");
   return (await findSensitive(text, { path })).masked.split("\n");
 }

@@ -62,7 +62,7 @@ async function report(
     for (const { file, line, column } of unfolded(result.findings, verbose)) {
       // A finding about a whole file has no line worth showing.
       if (layer && !sources.has(file) && (line > 1 || column > 1))
-        sources.set(file, await maskedLines(layer.source, file));
+        sources.set(file, await maskedLines(layer.source, file, layer.graph.fileAt(file)));
     }
     return renderFindings(result, {
       verbose,

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { MemlintError, messageOf } from "../model/errors.ts";
-import { CONFIG } from "../model/layout.ts";
+import { BASELINE, CONFIG } from "../model/layout.ts";
 import { closest, didYouMean } from "../model/suggest.ts";
 import { tiers, type VerifySettings } from "../verify/options.ts";
 import type { Config } from "./config.ts";
@@ -46,7 +46,7 @@ export function jsonSchema(ruleNames: string[]): object {
   return { ...z.toJSONSchema(schemaFor(ruleNames), { target: "draft-7" }), title: CONFIG };
 }
 
-export function parseJson(file: string, source: string): unknown {
+function parseJson(file: string, source: string): unknown {
   try {
     return JSON.parse(source);
   } catch (error) {
@@ -91,4 +91,15 @@ function wanted(issue: z.core.$ZodIssue): string {
   return issue.expected === "int"
     ? "a whole number"
     : `${/^[aeiou]/.test(issue.expected) ? "an" : "a"} ${issue.expected}`;
+}
+
+const baseline = z.object({ version: z.literal(1), accepted: z.array(z.string()) });
+
+/** The identities of the accepted findings. One that stands twice accepts two. */
+export function parseBaseline(source: string): string[] {
+  const { data } = baseline.safeParse(parseJson(BASELINE, source));
+  if (data) return data.accepted;
+  throw new MemlintError(
+    `${BASELINE} is not a version 1 baseline. Write it anew with \`memlint lint --write-baseline\`.`,
+  );
 }

@@ -10,7 +10,7 @@ export function loadBundle<Exports>(name: string): Exports {
   const filename = join(import.meta.dirname, `${name}.cjs`);
   const codeFile = join(import.meta.dirname, `${name}.code`);
   const script = new Script(
-    `(function (module, require, __dirname, __filename) {${readFileSync(filename, "utf8")}\n})`,
+    `(function (module, require, __dirname, __filename) {${readFileSync(filename, "latin1")}\n})`,
     {
       filename,
       cachedData: quietly(() => readFileSync(codeFile)),

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { asciiOnly } from "../model/words.ts";
 import type { Repository } from "./git.ts";
 import { build } from "./package.ts";
 
@@ -81,11 +82,7 @@ function padded(size: number): number {
 
 /** The JSON is ASCII and the prose UTF-16, which are the forms that V8 takes over without decoding. */
 function batchOf(rows: Row[], isAddition: boolean): Buffer {
-  const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const json = JSON.stringify(rows.flatMap(({ key, entry }) => [key, entry[0], entry[1].length])).replace(
-    /[\x7f-\uffff]/g,
-    escaped,
-  );
+  const json = asciiOnly(JSON.stringify(rows.flatMap(({ key, entry }) => [key, entry[0], entry[1].length])));
   const prose = rows.map(({ entry }) => entry[1]).join("");
   const bytes = Buffer.alloc(padded(HEADER + prose.length * 2 + json.length));
   bytes.write(json, HEADER + bytes.write(prose, HEADER, "utf16le"), "latin1");

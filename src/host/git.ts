@@ -17,19 +17,7 @@ export interface GitResult {
 export function tryGit(cwd: string, args: string[], { input, env }: GitOptions = {}): GitResult {
   // Loaded on first use: it costs a tenth of a cached lint, which starts no process.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  // Editors such as Magit set these for a commit, and its hooks inherit them.
-  const plain = {
-    GIT_LITERAL_PATHSPECS: "0",
-    GIT_GLOB_PATHSPECS: "0",
-    GIT_NOGLOB_PATHSPECS: "0",
-    GIT_ICASE_PATHSPECS: "0",
-  };
-  const { error, status, stdout, stderr } = spawnSync("git", args, {
-    cwd,
-    input,
-    env: { ...(env ?? process.env), ...plain },
-    maxBuffer: 2 ** 31,
-  });
+  const { error, status, stdout, stderr } = spawnSync("git", args, { cwd, input, env: plain(env), maxBuffer: 2 ** 31 });
   if (error && status === null) {
     const missing = (error as NodeJS.ErrnoException).code === "ENOENT";
     throw new MemlintError(
@@ -37,6 +25,14 @@ export function tryGit(cwd: string, args: string[], { input, env }: GitOptions =
     );
   }
   return { status: status ?? 128, stdout, stderr: stderr.toString().trim() };
+}
+
+const PATHSPEC_SETTINGS = ["LITERAL", "GLOB", "NOGLOB", "ICASE"].map((kind) => `GIT_${kind}_PATHSPECS`);
+
+/** Editors such as Magit change how git reads paths for a commit, and its hooks inherit that. */
+function plain(env: GitOptions["env"] = process.env): GitOptions["env"] {
+  const set = PATHSPEC_SETTINGS.filter((name) => env[name]);
+  return set.length === 0 ? env : { ...env, ...Object.fromEntries(set.map((name) => [name, "0"])) };
 }
 
 export function git(cwd: string, args: string[], options?: GitOptions): string {

@@ -2,8 +2,8 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod";
 import { packageVersion } from "../host/package.ts";
-import type * as library from "../index.ts";
 import { FACT_KINDS } from "../model/requests.ts";
+import type * as library from "./jobs.ts";
 
 /** The jobs are handed in, so that this chunk holds the SDK and no second copy of memlint. */
 export async function serve(jobs: typeof library, root: string | undefined): Promise<void> {

@@ -5,6 +5,11 @@ export class MemlintError extends Error {
   /** 1 for a refused edit or an unknown id, 2 when the command could not run. */
   readonly exitCode: 1 | 2;
 
+  /** The command line's chunks each have a copy of this class. */
+  static override [Symbol.hasInstance](error: unknown): error is MemlintError {
+    return error instanceof Error && error.name === "MemlintError";
+  }
+
   constructor(message: string, exitCode: 1 | 2 = 2) {
     super(message);
     this.exitCode = exitCode;

@@ -51,6 +51,7 @@ export interface LayerFile {
   references?: Reference[];
   suppressions?: Suppression[];
   problems?: Problem[];
+  /** Present if anything was masked, even where all of it is waived. */
   sensitive?: Sensitive[];
 }
 

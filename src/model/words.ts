@@ -37,3 +37,8 @@ export function plainText(markdown: string): string {
       ),
   );
 }
+
+/** JSON or JavaScript with every other character as an escape. */
+export function asciiOnly(source: string): string {
+  return source.replace(/[\x7f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}

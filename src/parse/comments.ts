@@ -1,9 +1,9 @@
 import type { Problem, Suppression } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
+import { matchAt, matches } from "../model/patterns.ts";
 import { type Document, isFence, isUnclosedFence, type Leaf } from "./document.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
-import { matchAt } from "./text.ts";
 
 export interface Comment {
   kind: "footer" | "suppression";
@@ -26,7 +26,7 @@ export function readComments(doc: Document): { comments: Comment[]; problems: Pr
   let outer = { start: 0, end: 0, reported: false };
   let close = 0;
 
-  for (const { index: start } of doc.source.matchAll(OPENING)) {
+  for (const { index: start } of matches(OPENING, doc.source)) {
     const leaf = doc.leafAt(start);
     if (!leaf) continue;
     const isFooter = matchAt(AT_FOOTER, doc.source, start);

@@ -25,7 +25,7 @@ export function readContents(doc: Document, top: Block, leaves: Leaf[]): Content
     const source = sourceOf(doc, leaf.block);
     const item = leaf.parents.at(-1);
     if (item?.type === "item" && item !== top && item.children?.[0] === leaf.block) {
-      const box = boxOf(doc, item);
+      const box = boxOf(doc, item)?.box;
       holdsOpenBox ||= box !== undefined && !isTicked(box.mark);
       const claim = readClaim(source, { line: leaf.block.line, column: leaf.block.column });
       if (claim) claims.push(claim);
@@ -36,11 +36,12 @@ export function readContents(doc: Document, top: Block, leaves: Leaf[]): Content
         records.push({ id, ...doc.point(leaf.start + index + 1) });
     }
   }
+  const some = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   return {
-    ...(serves.length > 0 && { serves }),
-    ...(claims.length > 0 && { claims }),
-    ...(records.length > 0 && { records }),
-    ...(holdsOpenBox && { holdsOpenBox }),
+    serves: some(serves),
+    claims: some(claims),
+    records: some(records),
+    holdsOpenBox: holdsOpenBox || undefined,
   };
 }
 

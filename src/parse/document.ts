@@ -1,4 +1,5 @@
 import { partition } from "../model/lists.ts";
+import { matches } from "../model/patterns.ts";
 import { oneLine, plainText } from "../model/words.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
@@ -41,7 +42,7 @@ export function readDocument(source: string, memo: Memo, first = 1): Document {
 /** To Markdown an unclosed comment swallows all that follows, but an unclosed footer must not hide later facts. */
 function closeFooters(text: Text): string[] {
   const lines = [...text.lines];
-  for (const { index } of text.source.matchAll(FOOTER_START)) {
+  for (const { index } of matches(FOOTER_START, text.source)) {
     const { end, closed } = footerEnd(text.source, index);
     if (!closed) lines[text.point(end).line - text.first] += " -->";
   }

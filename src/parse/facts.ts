@@ -3,8 +3,8 @@ import type { Problem } from "../model/layer.ts";
 import type { Comment } from "./comments.ts";
 import { leavesBetween, readContents, servesIn } from "./contents.ts";
 import { type Document, headingText } from "./document.ts";
-import { idsOf, readFooter } from "./footer.ts";
-import { type Opening, readOpening } from "./opening.ts";
+import { type ReadFooter, readFooter } from "./footer.ts";
+import { readOpening } from "./opening.ts";
 import { boxOf, findOwners, type Owner } from "./owners.ts";
 import type { Block } from "./remark.ts";
 
@@ -13,69 +13,65 @@ export interface Facts {
   problems: Problem[];
 }
 
-/** A footer's part of a fact, and what is wrong with it. */
-export function readIdentity(
-  doc: Document,
-  { start, end }: Comment,
-  problems: Problem[],
-): Pick<Fact, "id" | "footer" | "supersedes" | "supersededBy"> & { fields: Map<string, string> } {
-  const { id, footer, fields, fault } = readFooter(doc.source.slice(start, end), {
-    start: doc.point(start),
-    end: doc.point(end),
-  });
-  if (fault) {
-    const message = `The footer${id && ` of ${id}`} ${fault}`;
-    problems.push({ rule: "malformed-footer", ...footer.start, message, ...(id && { id }) });
-  }
-  const supersededBy = idsOf(fields.get("superseded-by") ?? fields.get("superseded_by"));
-  return { id, footer, fields, supersedes: idsOf(fields.get("supersedes")), supersededBy };
+/** Reads a footer, and notes what is wrong with it. */
+export function footerOf(doc: Document, { start, end }: Comment, problems: Problem[]): ReadFooter {
+  const read = readFooter(doc.source.slice(start, end), doc.point(start), doc.point(end));
+  const { id, footer, fault } = read;
+  if (fault)
+    problems.push({
+      rule: "malformed-footer",
+      ...footer.start,
+      message: `The footer${id && ` of ${id}`} ${fault}`,
+      id: id || undefined,
+    });
+  return read;
 }
 
-/** Every fact and thread of a file, each with the headings above it. */
+/** What the headings above a fact say about it. */
+interface Section {
+  titles: string[];
+  kind?: "invariant" | "decision";
+  /** The links of the nearest heading that has any. */
+  serves?: Target[];
+}
+
+function sectionOf(doc: Document, headings: Block[], place: Fact["place"]): Section {
+  const titles = headings.map((heading) => headingText(doc, heading));
+  const isUnder = (name: RegExp): boolean => place === "live" && titles.some((title) => name.test(title));
+  return {
+    // The file's own title is no section.
+    titles: titles.length > 1 && headings[0]?.depth === 1 ? titles.slice(1) : titles,
+    kind: isUnder(/architectur\w+ invariants/i) ? "invariant" : isUnder(/key decisions/i) ? "decision" : undefined,
+    serves: headings
+      .map(({ line }) => leavesBetween(doc, line, line).flatMap((leaf) => servesIn(doc, leaf)))
+      .findLast((targets) => targets.some(({ id, meant }) => meant !== "no" || id.includes("-"))),
+  };
+}
+
+/** Every fact and thread of a file. */
 export function readFacts(doc: Document, comments: Comment[], file: string, place: Fact["place"]): Facts {
   const problems: Problem[] = [];
   const owners = findOwners(doc, comments).filter(({ footer }) => footer || place === "live");
-  const above = new Map<Block, { title: string; serves: Target[] }>();
-  const readHeading = (heading: Block): { title: string; serves: Target[] } => {
-    const leaves = leavesBetween(doc, heading.line, heading.line);
-    const read = above.get(heading) ?? {
-      title: headingText(doc, heading),
-      serves: leaves.flatMap((leaf) => servesIn(doc, leaf)),
-    };
-    above.set(heading, read);
-    return read;
-  };
+  const sections = new Map<Block[], Section>();
 
   const facts = owners.map((owner, index): Fact => {
-    const { block, endLine, nestedIn } = owner;
+    const { block, endLine, headings } = owner;
+    const section = sections.get(headings) ?? sectionOf(doc, headings, place);
+    sections.set(headings, section);
     const inner = innerOwners(owners, index);
-    const { length = 0, ...box } = boxOf(doc, block) ?? {};
-    const text = ownText(doc, owner, inner, length);
-    const opening = readOpening(text);
-    const headings = owner.headings.map(readHeading);
-    const titles = headings.map(({ title }) => title);
-    const { fields: _, ...identity } = owner.footer
-      ? readIdentity(doc, owner.footer, problems)
-      : { id: "", fields: undefined };
+    const checkbox = boxOf(doc, block);
+    const text = ownText(doc, owner, inner, checkbox?.length ?? 0);
+    const { title, tag, gate, dropped } = readOpening(text);
+    const read = owner.footer && footerOf(doc, owner.footer, problems);
+    const innerBlocks = new Set(inner.map((other) => other.block));
     const leaves = leavesBetween(doc, block.line, endLine).filter(
-      ({ parents }) => !inner.some((other) => parents.includes(other.block)),
+      ({ parents }) => !parents.some((parent) => innerBlocks.has(parent)),
     );
-    const contents = readContents(doc, block, leaves);
-    const underInvariants = place === "live" && titles.some((title) => /architectur\w+ invariants/i.test(title));
-    const kind = kindOf(
-      opening,
-      "mark" in box,
-      underInvariants,
-      place === "live" && titles.some((title) => /key decisions/i.test(title)),
-    );
-    const gate = "mark" in box ? opening.gate : undefined;
-    const inherits =
-      kind === "gap"
-        ? headings.findLast(({ serves }) => serves.some(({ id, meant }) => meant !== "no" || id.includes("-")))?.serves
-        : undefined;
-    const fact: Fact = {
-      ...identity,
-      id: identity.id || `${file}:${block.line}`,
+    const { serves, claims, records, holdsOpenBox } = readContents(doc, block, leaves);
+    const kind =
+      checkbox && tag ? (tag === "gap" ? "gap" : "decision") : (section.kind ?? (checkbox ? "thread" : "fact"));
+    return {
+      id: read?.id || `${file}:${block.line}`,
       place,
       kind,
       owner: owner.owner,
@@ -83,30 +79,26 @@ export function readFacts(doc: Document, comments: Comment[], file: string, plac
       line: block.line,
       column: block.column,
       endLine,
-      nestedIn,
-      // The file's own title is no section.
-      headings: titles.length > 1 && owner.headings[0]?.depth === 1 ? titles.slice(1) : titles,
-      title: owner.owner === "heading" ? (titles.at(-1) ?? "") : opening.title,
+      nestedIn: owner.nestedIn,
+      headings: section.titles,
+      title: owner.owner === "heading" ? (section.titles.at(-1) ?? "") : title,
       text,
-      ...contents,
-      inherits,
-      gate,
-      dropped: opening.dropped,
+      footer: read?.footer,
+      box: checkbox?.box,
+      holdsOpenBox,
+      underInvariants: section.kind === "invariant" || undefined,
+      gate: checkbox && gate,
+      dropped: checkbox && dropped,
+      // These gates describe links. They make none.
+      serves: checkbox && (gate === "drift" || gate === "contradiction") ? undefined : serves,
+      inherits: kind === "gap" ? section.serves : undefined,
+      supersedes: read?.supersedes,
+      supersededBy: read?.supersededBy,
+      records,
+      claims,
     };
-    if ("mark" in box) fact.box = box as Fact["box"];
-    if (underInvariants) fact.underInvariants = true;
-    // These gates describe links. They make none.
-    if (gate === "drift" || gate === "contradiction") fact.serves = undefined;
-    return fact;
   });
   return { facts, problems };
-}
-
-function kindOf({ tag }: Opening, isThread: boolean, underInvariants: boolean, underDecisions: boolean): Fact["kind"] {
-  if (isThread && tag) return tag === "gap" ? "gap" : "decision";
-  if (underInvariants) return "invariant";
-  if (underDecisions) return "decision";
-  return isThread ? "thread" : "fact";
 }
 
 /** The outermost facts nested inside `owners[index]`. */

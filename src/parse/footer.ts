@@ -1,7 +1,7 @@
 import { type Footer, TIERS } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
 import { isDate } from "../model/log.ts";
-import type { Range } from "../model/position.ts";
+import type { Point } from "../model/position.ts";
 import { clipped, listed, oneLine } from "../model/words.ts";
 
 /** Editors with smart punctuation turn `--` into a dash, so that counts as an attempt at a footer too. */
@@ -52,11 +52,13 @@ export interface ReadFooter {
   id: string;
   footer: Footer;
   fields: Map<string, string>;
+  supersedes?: string[];
+  supersededBy?: string[];
   /** The first thing wrong with it, and the cure. */
   fault?: string;
 }
 
-export function readFooter(source: string, range: Range): ReadFooter {
+export function readFooter(source: string, start: Point, end: Point): ReadFooter {
   const faults: string[] = [];
   const fields = new Map<string, string>();
   if (!source.startsWith("<!--")) faults.push("starts with a typographic dash. Write <!-- and --> with plain hyphens.");
@@ -66,7 +68,7 @@ export function readFooter(source: string, range: Range): ReadFooter {
     else fields.set(key, value);
   }
 
-  const footer: Footer = { ...range };
+  const footer: Footer = { start, end };
   const valid = (key: string, test: (value: string) => boolean, cure: string): string | undefined => {
     const value = fields.get(key);
     if (value === undefined || test(value)) return value;
@@ -84,7 +86,8 @@ export function readFooter(source: string, range: Range): ReadFooter {
   if (faults.length > 0) footer.malformed = true;
 
   const id = normalId(unwrapped(fields.get("id")?.split(/[,;]?\s/)[0] ?? ""));
-  return { id, footer, fields, fault: faults[0] };
+  const supersededBy = idsOf(fields.get("superseded-by") ?? fields.get("superseded_by"));
+  return { id, footer, fields, supersedes: idsOf(fields.get("supersedes")), supersededBy, fault: faults[0] };
 }
 
 const TIER_CURE = `The tiers are ${listed(TIERS)}.`;

@@ -1,7 +1,7 @@
 import { GLUED, ID, normalId } from "../model/id.ts";
 import type { Declaration, Log } from "../model/log.ts";
+import { matchAt, matches } from "../model/patterns.ts";
 import type { Point } from "../model/position.ts";
-import { matchAt } from "./text.ts";
 
 const WORD = new RegExp(ID, "g");
 const AFTER = /[`*_\]]{0,8}\s*(?:[,;(:—–→]|-{1,2}[\s>]|=>|[/+]\s|\.(?:\s|$)|$)/y;
@@ -38,7 +38,7 @@ const IS_KNOWN_LABEL = new RegExp(`^${KNOWN_LABEL}(?![\\w-])`);
 /** Where the entries of a paragraph start. People put several in one item, each with its label. */
 export function entryStarts(source: string): number[] {
   if (source.indexOf(":") === source.lastIndexOf(":")) return [0];
-  return [0, ...[...withoutAsides(source).matchAll(NEXT_LABEL)].map(({ 0: spaces, index }) => index + spaces.length)];
+  return [0, ...matches(NEXT_LABEL, withoutAsides(source)).map(({ 0: spaces, index }) => index + spaces.length)];
 }
 
 /** The words before the first colon, in lower case, with any note in parentheses. */
@@ -63,7 +63,7 @@ export function readEntry(
   const colon = bare.indexOf(":");
   let previous: { declaration: Declaration; end: number } | undefined;
 
-  for (const { 0: word, index } of source.matchAll(WORD)) {
+  for (const { 0: word, index } of matches(WORD, source)) {
     const end = index + word.length;
     const id = normalId(word);
     if (GLUED.test(id)) for (const part of id.split(GLUED)) if (/[-._]/.test(part)) ledger.mentions.add(part);

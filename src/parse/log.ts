@@ -1,5 +1,6 @@
 import { nameOfLog } from "../model/layout.ts";
 import type { Log } from "../model/log.ts";
+import { matches } from "../model/patterns.ts";
 import { clipped, plainText } from "../model/words.ts";
 import { type Document, headingText, isUnclosedFence, sourceOf } from "./document.ts";
 import { entryStarts, type Ledger, labelOf, readEntry } from "./ledger-entry.ts";
@@ -35,19 +36,29 @@ export function readLog(source: string, file: string, readFrom: ReadFrom): Log {
 
 /** Where reading has to start: the last heading that is surely one, at or before the first that matters. */
 function startOfLedger(source: string): number | undefined {
-  for (const { index } of source.matchAll(/memory[ \t]+re(?:ference|view)/gi)) {
+  for (const { index } of matches(/memory[ \t]+re(?:ference|view)/gi, source)) {
     const lead = source.slice(Math.max(0, index - 24), index);
     if (!/(?:^|\n)[^A-Za-z`\n]*$/.test(lead)) continue;
     // Nothing but a fence or an HTML block can make a `#` at the margin anything other than a heading.
-    const above = source.slice(0, index);
-    const doubt = /```|~~~|<[A-Za-z!?/]/.test(above) ? above.search(/^ {0,3}(?:```|~~~|<[A-Za-z!?/])/m) : -1;
-    for (let at = doubt < 0 ? index : doubt; at > 0; ) {
+    const doubt = firstOpening(source.slice(0, index));
+    for (let at = Math.min(index, doubt); at > 0; ) {
       at = source.lastIndexOf("\n#", at - 1);
       if (at >= 0 && /^#{1,6}[ \t]/.test(source.slice(at + 1, at + 8)) && !source.startsWith("---")) return at + 1;
     }
     return 0;
   }
   return undefined;
+}
+
+/** The first line that could open a fence or an HTML block. */
+function firstOpening(source: string): number {
+  const firsts = ["```", "~~~", "<"].map((needle) => {
+    let at = source.indexOf(needle);
+    while (at > 0 && !/(?:^|\n) {0,3}$/.test(source.slice(Math.max(0, at - 4), at)))
+      at = source.indexOf(needle, at + 1);
+    return at < 0 ? Infinity : at;
+  });
+  return Math.min(...firsts);
 }
 
 function lineAt(source: string, offset: number): number {

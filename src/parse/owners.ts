@@ -23,11 +23,11 @@ const BOX = /^\[([^[\]\d\n]?| [xX]|[xX] )\](?![([:])(?=\s|$|(?<=[ xX]\]))[ \t]*/
 export function boxOf(
   doc: Document,
   { type, children }: Block,
-): (NonNullable<Fact["box"]> & { length: number }) | undefined {
+): { box: NonNullable<Fact["box"]>; length: number } | undefined {
   const first = type === "item" ? children?.[0] : undefined;
   if (!first || first.type === "code") return undefined;
   const [whole, mark = ""] = BOX.exec(doc.line(first.line).slice(first.column - 1)) ?? [];
-  return whole ? { mark, line: first.line, column: first.column, length: whole.length } : undefined;
+  return whole ? { box: { mark, line: first.line, column: first.column }, length: whole.length } : undefined;
 }
 
 /** Gives each footer to its block, and finds the threads that have none. In order of their first lines. */

@@ -6,7 +6,7 @@ import { plainText } from "../model/words.ts";
 import type { Comment } from "./comments.ts";
 import { leavesBetween, readContents } from "./contents.ts";
 import { type Document, headingText, sourceOf } from "./document.ts";
-import { type Facts, readIdentity } from "./facts.ts";
+import { type Facts, footerOf } from "./facts.ts";
 import { idsOf } from "./footer.ts";
 import type { Block } from "./remark.ts";
 
@@ -31,9 +31,8 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
     // Without a footer or a status, a numbered heading is an amendment or a table of contents.
     if (!footer && !(number && status)) return [];
 
-    const { fields, ...identity } = footer
-      ? readIdentity(doc, footer, problems)
-      : { id: "", fields: new Map<string, string>() };
+    const read = footer && footerOf(doc, footer, problems);
+    const fields = read?.fields ?? new Map<string, string>();
     const statuses = [status, fields.get("status")].flatMap(
       (value) => /[a-z]+/.exec(value?.toLowerCase() ?? "")?.[0] ?? [],
     );
@@ -43,11 +42,13 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
         ? { ...doc.point(footer.start), value: fields.get("formalizes") }
         : written("formalizes");
     const fact: Fact = {
-      ...identity,
-      id: identity.id || (number ?? `${file}:${heading.line}`).toLowerCase(),
+      id: read?.id || (number ?? `${file}:${heading.line}`).toLowerCase(),
       place: "beside",
       kind: "record",
       owner: "heading",
+      footer: read?.footer,
+      supersedes: read?.supersedes ?? recordIds(written("supersedes")?.value.split("(")[0]),
+      supersededBy: read?.supersededBy ?? recordIds(/^superseded by ([^(]*)/i.exec(status ?? "")?.[1]),
       file,
       line: heading.line,
       column: 1,
@@ -66,8 +67,6 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
         formalizes &&
         idsOf(formalizes.value)?.map((id): Mention => ({ id, line: formalizes.line, column: formalizes.column })),
     };
-    fact.supersedes ??= recordIds(written("supersedes")?.value.split("(")[0]);
-    fact.supersededBy ??= recordIds(/^superseded by ([^(]*)/i.exec(status ?? "")?.[1]);
     return [fact];
   });
   return { facts, problems };

@@ -1,7 +1,7 @@
 import { ID, normalId } from "../model/id.ts";
 import type { Reference } from "../model/layer.ts";
+import { matchAt } from "../model/patterns.ts";
 import type { Document } from "./document.ts";
-import { matchAt } from "./text.ts";
 
 /** The destination of a Markdown link, image or definition, as written. */
 export interface Destination {

@@ -20,7 +20,6 @@ export interface Span {
   type: "code" | "struck" | "link";
   start: number;
   end: number;
-  url?: string;
 }
 
 const TYPES: Partial<Record<Nodes["type"], Block["type"]>> = {
@@ -86,7 +85,7 @@ export function parseSpans(paragraph: string): Span[] {
   const struck = paragraph.includes("~~");
   const tree = fromMarkdown(paragraph.replaceAll("\n", " "), {
     extensions: [
-      { disable: { null: [...BLOCK, "attention"] } },
+      { disable: { null: [...BLOCK, "attention", "characterReference"] } },
       ...(struck ? [gfmStrikethrough({ singleTilde: false })] : []),
     ],
     mdastExtensions: struck ? [gfmStrikethroughFromMarkdown()] : [],
@@ -96,7 +95,7 @@ export function parseSpans(paragraph: string): Span[] {
     const range = { start: node.position?.start.offset ?? 0, end: node.position?.end.offset ?? 0 };
     if (node.type === "inlineCode") spans.push({ type: "code", ...range });
     if (node.type === "delete") spans.push({ type: "struck", ...range });
-    if (node.type === "link" || node.type === "image") spans.push({ type: "link", ...range, url: node.url });
+    if (node.type === "link" || node.type === "image") spans.push({ type: "link", ...range });
     if ("children" in node) node.children.forEach(visit);
   };
   visit(tree);

@@ -1,7 +1,7 @@
 import type { Target } from "../model/fact.ts";
 import { ID, isFileName, LETTER, normalId } from "../model/id.ts";
+import { matchAt, matches } from "../model/patterns.ts";
 import type { Point } from "../model/position.ts";
-import { matchAt } from "./text.ts";
 
 const KEYWORD = new RegExp(
   `(?<![${LETTER}-]|[${LETTER}]_)(?:[Ss]erves?|SERVES?)(?![${LETTER}-]|_[${LETTER}])[*_]{0,3}(?:[ \\t]?(:)[*_]{0,3})?`,
@@ -25,7 +25,7 @@ export interface Serves {
 }
 
 export function findServes(source: string): Serves[] {
-  return [...source.matchAll(KEYWORD)].map((keyword) => {
+  return matches(KEYWORD, source).map((keyword) => {
     const arrow = /(?:→|->|=>|⇒|➜)[\s>*_]*$/.test(source.slice(Math.max(0, keyword.index - 24), keyword.index));
     const targets = readTargets(source, keyword.index + keyword[0].length, keyword[1] !== undefined, arrow);
     return { offset: keyword.index, plural: !/^serves/i.test(keyword[0]), targets };

@@ -1,4 +1,5 @@
 import { htmlBlockNames, htmlRawNames } from "micromark-util-html-tag-name";
+import { matches } from "../model/patterns.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 
 const MARKERS = /^(?:[ \t>]|[-*+](?=[ \t])|\d{1,9}[.)](?=[ \t])){0,1000}/;
@@ -93,7 +94,7 @@ export function backticksOf(paragraph: string): { shape: string; offsets: number
   if (HIDES_BACKTICKS.test(paragraph)) return undefined;
   let shape = "x";
   const offsets = [0];
-  for (const { 0: marks, index } of paragraph.matchAll(/\\[\\`]`*|`+/g)) {
+  for (const { 0: marks, index } of matches(/\\[\\`]`*|`+/g, paragraph)) {
     shape += `${marks}x`;
     for (let at = 0; at <= marks.length; at++) offsets.push(index + at);
   }

@@ -35,9 +35,3 @@ export function indexText(source: string, first = 1): Text {
     },
   };
 }
-
-/** Runs a sticky pattern at one offset. */
-export function matchAt(pattern: RegExp, source: string, offset: number): RegExpExecArray | null {
-  pattern.lastIndex = offset;
-  return pattern.exec(source);
-}

@@ -1,5 +1,6 @@
+import { matchAt, matches } from "../model/patterns.ts";
 import { isPassword, isToken, type Setting } from "./literal.ts";
-import { matchAt, matches, type Span, spanOf } from "./span.ts";
+import { type Span, spanOf } from "./span.ts";
 
 /** How a password-like key ends. `token_url` and `max_tokens` end in something else. */
 const keyEnd =

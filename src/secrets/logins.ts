@@ -1,5 +1,6 @@
+import { matches } from "../model/patterns.ts";
 import { isPassword, isToken } from "./literal.ts";
-import { matches, type Span, spanOf } from "./span.ts";
+import { type Span, spanOf } from "./span.ts";
 
 const urlLogin = /:\/\/[^\s:/?#"'`<>]{0,128}:([^\s/?#"'`]{1,256})@(?=[\w[$])/g;
 

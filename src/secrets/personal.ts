@@ -1,4 +1,5 @@
-import { matches, type Span, spanOf } from "./span.ts";
+import { matches } from "../model/patterns.ts";
+import { type Span, spanOf } from "./span.ts";
 
 export function personalData(text: string): Span[] {
   return [...addresses(text), ...homePaths(text), ...numbers(text)];

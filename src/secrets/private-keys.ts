@@ -1,4 +1,5 @@
-import { matchAt, matches, type Span } from "./span.ts";
+import { matchAt, matches } from "../model/patterns.ts";
+import type { Span } from "./span.ts";
 
 const header = /-----BEGIN [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/g;
 const footer = /(?:[\s>"',+#]|\\[rn]){0,80}-----END [A-Z\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----/y;

@@ -1,5 +1,6 @@
+import { matchAt, matches } from "../model/patterns.ts";
 import { isStandIn, isToken } from "./literal.ts";
-import { matchAt, matches, type Span, spanOf } from "./span.ts";
+import { type Span, spanOf } from "./span.ts";
 
 /**
  * One pass finds every word that starts like a token, and the shapes are tried only on those. It stops at the rare
