@@ -22,6 +22,14 @@ const separateChunks: Plugin = {
       const name = kind === "dynamic-import" && names.get(join(resolveDir, path));
       return name ? { path: `./${name}.cjs`, external: true } : undefined;
     });
+    // Most edits bring no new shape, so remark is loaded only when it is first called.
+    bundler.onResolve({ filter: /^\.\/remark\.ts$/ }, () => ({ path: "remark", namespace: "lazy" }));
+    bundler.onLoad({ filter: /.*/, namespace: "lazy" }, () => ({
+      contents: ["parseBlocks", "parseSpans"]
+        .map((name) => `export const ${name} = (text) => require("./remark.cjs").${name}(text);`)
+        .join(""),
+    }));
+    bundler.onResolve({ filter: /^\.\/remark\.cjs$/ }, ({ path }) => ({ path, external: true }));
     // commander loads this for external subcommands, which memlint has none of.
     bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
       basename(importer) === "command.js" ? { path: "unused", namespace: "empty" } : undefined,
@@ -38,7 +46,7 @@ const separateChunks: Plugin = {
 export async function bundleCli(outdir: string, shared: BuildOptions): Promise<Metafile> {
   const { metafile } = await build({
     ...shared,
-    entryPoints: { memlint: "src/cli/launch.ts", main: "src/cli/main.ts", ...chunks },
+    entryPoints: { memlint: "src/cli/launch.ts", main: "src/cli/main.ts", remark: "src/parse/remark.ts", ...chunks },
     outdir,
     outExtension: { ".js": ".cjs" },
     format: "cjs",
@@ -47,9 +55,9 @@ export async function bundleCli(outdir: string, shared: BuildOptions): Promise<M
     plugins: [separateChunks],
     metafile: true,
   });
-  // esbuild leaves non-ASCII in regular expressions. Without any, the launcher need not decode the bundle.
-  const main = join(outdir, "main.cjs");
-  writeFileSync(main, asciiOnly(readFileSync(main, "utf8")));
+  // esbuild leaves non-ASCII in regular expressions. Without any, the launcher need not decode these.
+  for (const file of ["main.cjs", "remark.cjs"].map((name) => join(outdir, name)))
+    writeFileSync(file, asciiOnly(readFileSync(file, "utf8")));
   chmodSync(join(outdir, "memlint.cjs"), 0o755);
   return metafile;
 }

@@ -7,7 +7,7 @@ import type { Workspace } from "./workspace.ts";
 
 export type State = (workspace: Workspace, command: Command) => Trial;
 
-/** memlint does not cache a file that changed in the last 50 ms, and nobody runs it that soon. */
+/** memlint does not cache a file that changed in the last 20 ms, and nobody runs it that soon. */
 const settle = (): Promise<void> => setTimeout(60);
 
 async function warm({ root, reset }: Workspace, command: Command): Promise<void> {

@@ -1,4 +1,5 @@
-import type { GraphView, ReviewResult } from "../../src/model/view.ts";
+import type { LintResult } from "../../src/model/finding.ts";
+import type { GraphView } from "../../src/model/view.ts";
 import { memlint, run } from "../harness/process.ts";
 import { linted, uncached } from "../harness/states.ts";
 import { interleave } from "../harness/timing.ts";
@@ -11,7 +12,7 @@ export const writers: Section = {
     const ask = (name: string): unknown =>
       JSON.parse(run(workspace.root, memlint(name, "--format", "json")).stdout.toString());
     const { nodes } = ask("graph") as GraphView;
-    const faded = (ask("review") as ReviewResult).archived.at(-1)?.id;
+    const faded = (ask("lint") as LintResult).findings.find(({ rule }) => rule === "overdue")?.id;
     const thread = nodes.find(({ id, kind, state }) => kind === "thread" && state === "open" && !id.includes(":"))?.id;
     const decision = nodes.find(({ kind }) => kind === "decision")?.id;
     if (!faded || !thread || !decision) throw new Error("The layer gives the writers nothing to do.");

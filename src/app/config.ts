@@ -32,13 +32,13 @@ export async function readSettings<Value>(
   from?: SettingsSource,
 ): Promise<Value | undefined> {
   const version = from?.source.files.get(path);
-  const cached = version && from?.cache.get<Value>(`settings ${path} ${version}`);
+  const cached = version && from?.cache.get<Value>(`settings ${path}`, version);
   if (cached) return cached[0];
   const content = from?.source.files.has(path) ? readOne(from.source, path) : readDisk(root, path);
   if (!content) return undefined;
   const text = textOf(content);
   if (typeof text !== "string") throw new MemlintError(`Cannot read ${path}: ${text.fault}`);
   const value = await parse(text);
-  if (version) from?.cache.set(`settings ${path} ${version}`, [value, ""]);
+  if (version) from?.cache.set(`settings ${path}`, version, [value, ""]);
   return value;
 }

@@ -23,7 +23,7 @@ export async function loadFiles(source: FileSource, paths: Iterable<string>, cac
   const uncached: string[] = [];
   for (const path of paths) {
     const version = source.files.get(path);
-    const cached = version && caches.files.get<Packed>(`${path} ${version}`);
+    const cached = version && caches.files.get<Packed>(path, version);
     if (cached) files.push(unpack(path, cached));
     else if (roleOf(path)) uncached.push(path);
   }
@@ -36,10 +36,10 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
   const { parseFile } = await import("../parse/file.ts");
   const { findSensitive } = await import("../secrets/scan.ts");
   const memo: Memo = <Result>(key: string, parse: () => Result): Result => {
-    const known = caches.pieces.get<Result>(key);
+    const known = caches.pieces.get<Result>(key, "");
     if (known) return known[0];
     const result = parse();
-    caches.pieces.set(key, [result, ""]);
+    caches.pieces.set(key, "", [result, ""]);
     return result;
   };
 
@@ -55,7 +55,7 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
     const parsed: LayerFile = { ...parseFile(path, role, masked, memo), ...(masked !== text && { sensitive: found }) };
     const entry = pack(parsed);
     const version = source.files.get(path);
-    if (version) caches.files.set(`${path} ${version}`, entry);
+    if (version) caches.files.set(path, version, entry);
     files.push(parsed.log ? unpack(path, entry) : parsed);
   }
   return files;

@@ -7,7 +7,9 @@ import type { Declaration, Log } from "../model/log.ts";
 
 type Cell = string | number;
 
-/** Four cells for each plain declaration, or else one with the whole of it. */
+const LABELS = ["referenced", "created", ""];
+
+/** Four cells for each plain declaration, or else one with the whole of it. The commonest labels go by number. */
 type PackedLog = [
   declarations: (Cell | Declaration)[],
   mentions: string[],
@@ -28,7 +30,9 @@ export function pack({ log, facts, ...file }: LayerFile): Entry<Packed> {
   const { name: _name, file: _file, summary, mentions, declarations, ...ofLog } = log;
   const { path: _path, role: _role, ...ofFile } = file;
   const cells = declarations.flatMap<Cell | Declaration>((one) =>
-    one.leads || one.command ? one : [one.id, one.line, one.column, one.label],
+    one.leads || one.command
+      ? one
+      : [one.id, one.line, one.column, LABELS.includes(one.label) ? LABELS.indexOf(one.label) : one.label],
   );
   const isPlain = Object.keys(ofLog).length + Object.keys(ofFile).length === 0;
   const packed: PackedLog = isPlain ? [cells, mentions] : [cells, mentions, ofLog, ofFile];
@@ -52,11 +56,18 @@ export function unpack(path: string, [packed, prose]: Entry<Packed>): LayerFile 
   const declarations: Declaration[] = [];
   for (let at = 0; at < cells.length; at++) {
     const id = cells[at] as string | Declaration;
-    declarations.push(
-      typeof id === "object"
-        ? id
-        : { id, line: cells[++at] as number, column: cells[++at] as number, label: cells[++at] as string },
-    );
+    if (typeof id === "object") {
+      declarations.push(id);
+      continue;
+    }
+    const label = cells[at + 3] as Cell;
+    declarations.push({
+      id,
+      line: cells[at + 1] as number,
+      column: cells[at + 2] as number,
+      label: typeof label === "number" ? (LABELS[label] as string) : label,
+    });
+    at += 3;
   }
   const log = { name: nameOfLog(path), file: path, summary: prose, mentions, declarations };
   return ofLog ? { path, role: "log", log: { ...log, ...ofLog }, ...ofFile } : { path, role: "log", log };

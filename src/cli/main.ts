@@ -4,6 +4,7 @@ import { writeNote, writeOut } from "../host/terminal.ts";
 import { MemlintError, messageOf } from "../model/errors.ts";
 import { inert } from "../report/terminal.ts";
 import { commands } from "./commands/index.ts";
+import { lintCommand } from "./commands/lint.ts";
 
 export async function main(args: string[]): Promise<void> {
   const program = new Command("memlint")
@@ -16,11 +17,13 @@ export async function main(args: string[]): Promise<void> {
       writeOut(`${packageVersion()}\n`);
       throw new CommanderError(0, "commander.version", "");
     });
-  for (const register of commands) register(program);
-
   const bare = args.length === 0 || /^(?!(?:-h|--help|-V|--version)$)-/.test(args[0] ?? "");
+  const words = bare ? ["lint", ...args] : args;
+  // Declaring the other commands would add a millisecond to every commit.
+  for (const register of words[0] === "lint" ? [lintCommand] : commands) register(program);
+
   try {
-    await program.parseAsync(bare ? ["lint", ...args] : args, { from: "user" });
+    await program.parseAsync(words, { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -30,14 +30,14 @@ export interface OverArchived {
 export function overArchived(graph: Graph): OverArchived[] {
   const { logs, index } = graph.layer;
   return graph.archived.flatMap((fact) => {
-    const declared = graph.usage(fact).lastDeclared;
-    const since = logs.length - 1 - (declared?.log ?? -Infinity);
+    const { lastDeclaration: declared, lastDeclaredIn = -Infinity } = graph.usage(fact);
+    const since = logs.length - 1 - lastDeclaredIn;
     if (!declared || since > graph.policy.archive_window || isSuperseded(fact) || graph.get(fact.id) !== fact)
       return [];
     const onPurpose = index.findLast(({ id, reason }) => id === fact.id && /\bcompleted\b/i.test(reason));
     if (onPurpose && since >= logsSinceArchived(graph, fact, onPurpose)) return [];
-    const log = logs[declared.log] as Log;
-    return [{ fact, log, since, at: within(log, declared.declaration) }];
+    const log = logs[lastDeclaredIn] as Log;
+    return [{ fact, log, since, at: within(log, declared) }];
   });
 }
 

@@ -8,7 +8,8 @@ import type { Ids } from "./ids.ts";
 export interface Usage {
   /** Oldest first. */
   logs: number[];
-  lastDeclared?: { log: number; declaration: Declaration };
+  lastDeclaration?: Declaration;
+  lastDeclaredIn?: number;
   firstCreated?: number;
   /** The newest `Verified` or `Failed` entry. */
   lastCheck?: Declaration;
@@ -49,7 +50,8 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
       const usage = use(declaration.id, log);
       if (!usage) continue;
       const { label } = declaration;
-      usage.lastDeclared = { log, declaration };
+      usage.lastDeclaration = declaration;
+      usage.lastDeclaredIn = log;
       if (label.startsWith("created")) usage.firstCreated ??= log;
       else if (label === "verified" || label === "failed") usage.lastCheck = declaration;
     }

@@ -35,7 +35,7 @@ export interface Links {
 export function resolveTargets(
   targets: Target[],
   ids: Ids,
-  isGap = false,
+  isCertain = false,
 ): { known: [Target, Fact][]; unknown: Unknown[] } {
   const known: [Target, Fact][] = [];
   const unknown: Unknown[] = [];
@@ -45,7 +45,11 @@ export function resolveTargets(
     previousCounted = (previousCounted || !target.follows) && (fact !== undefined || target.meant !== "no");
     if (!previousCounted) continue;
     if (fact) known.push([target, fact]);
-    else unknown.push({ target, certain: target.meant === "certain" || isGap || ids.suggest(target.id) !== undefined });
+    else
+      unknown.push({
+        target,
+        certain: target.meant === "certain" || isCertain || ids.suggest(target.id) !== undefined,
+      });
   }
   return { known, unknown };
 }
@@ -57,14 +61,11 @@ export function indexLinks(facts: Fact[], ids: Ids): Links {
     if ((!from.serves && !from.inherits) || isVoid(from)) continue;
     // A copy left in the archive, or a quotation in a note, says nothing new.
     if (from.place !== "live" && ids.get(from.id) !== from) continue;
-    const isGap = from.kind === "gap";
-    let { known, unknown } = resolveTargets(
-      from.serves ?? [],
-      from.place === "archive" ? { ...ids, suggest: () => undefined } : ids,
-      isGap,
-    );
+    // The archive's broken links are not reported, so they are not worth a search for a near miss.
+    const isCertain = from.kind === "gap" || from.place === "archive";
+    let { known, unknown } = resolveTargets(from.serves ?? [], ids, isCertain);
     if (known.length + unknown.length === 0 && from.inherits)
-      ({ known, unknown } = resolveTargets(from.inherits, ids, isGap));
+      ({ known, unknown } = resolveTargets(from.inherits, ids, isCertain));
     const seen = new Set<Fact>();
     for (const [target, to] of known) {
       if (!seen.has(to)) links.push({ from, to, at: within(from, target), via: target.via === true });

@@ -21,7 +21,8 @@ export function indexSuccession(facts: Fact[], ids: Ids): Succession {
   }
   const forward = groupBy(pairs, ([old]) => old);
   const backward = groupBy(pairs, ([, heir]) => heir);
-  const successors = (fact: Fact): Fact[] => [...new Set(forward.get(fact)?.map(([, heir]) => heir))];
+  const successors = (fact: Fact): Fact[] =>
+    forward.has(fact) ? [...new Set(forward.get(fact)?.map(([, heir]) => heir))] : [];
 
   const heirs = new Map<Fact, Fact | undefined>();
   const heirOf = (fact: Fact): Fact | undefined => {

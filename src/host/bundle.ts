@@ -25,7 +25,13 @@ export function loadBundle<Exports>(name: string): Exports {
     );
   }
   const module = { exports: {} as Exports };
-  script.runInThisContext()(module, require, import.meta.dirname, filename);
+  let remark: unknown;
+  const load = (path: string): unknown => {
+    if (path !== "./remark.cjs") return require(path);
+    remark ??= loadBundle("remark");
+    return remark;
+  };
+  script.runInThisContext()(module, load, import.meta.dirname, filename);
   return module.exports;
 }
 

@@ -7,10 +7,10 @@ import { build } from "./package.ts";
 /** Plain data, and long text that is kept out of the JSON because slicing a string is far cheaper than parsing one. */
 export type Entry<Data = unknown> = [data: Data, prose: string];
 
-/** Results by a key that says all that they depend on. What it returns is shared, and must not be changed. */
+/** Results by a key and a version that say all that they depend on. What it returns is shared, and must not be changed. */
 export interface Cache {
-  get<Data>(key: string): Entry<Data> | undefined;
-  set(key: string, entry: Entry): void;
+  get<Data>(key: string, version: string): Entry<Data> | undefined;
+  set(key: string, version: string, entry: Entry): void;
   /** Stores what is new. A cache that cannot be written is simply not kept. */
   save(): void;
 }
@@ -28,23 +28,22 @@ export function openCache(repository: Repository | undefined, name: string): Cac
   let added: Row[] = [];
 
   return {
-    get<Data>(key: string) {
+    get<Data>(key: string, version: string) {
       stored ??= read(file);
-      const row = stored.rows.get(key);
+      let row = stored.newest.get(key);
+      while (row && row.version !== version) row = row.older;
       if (!row) return undefined;
       row.isUsed = true;
       return row.entry as Entry<Data>;
     },
-    set(key, entry) {
+    set(key, version, entry) {
       stored ??= read(file);
-      const row = { key, entry, isUsed: true };
-      stored.rows.set(key, row);
-      added.push(row);
+      added.push(addRow(stored, key, version, entry, true));
     },
     save() {
       if (!file || !stored || added.length === 0) return;
-      const rewrites = stored.spare <= 0 || added.length > stored.rows.size / 4 + 16;
-      const rows = rewrites ? [...stored.rows.values()].filter(({ isUsed }) => isUsed) : added;
+      const rewrites = stored.spare <= 0 || added.length > stored.rows.length / 4 + 16;
+      const rows = rewrites ? stored.rows.filter(({ isUsed }) => isUsed) : added;
       added = [];
       try {
         if (rewrites) {
@@ -66,14 +65,25 @@ const HEADER = 16;
 
 interface Row {
   key: string;
+  version: string;
   entry: Entry;
   isUsed: boolean;
+  /** The row before it with the same key. */
+  older: Row | undefined;
 }
 
 interface Stored {
-  rows: Map<string, Row>;
+  rows: Row[];
+  newest: Map<string, Row>;
   /** How many more bytes may be appended. */
   spare: number;
+}
+
+function addRow({ rows, newest }: Stored, key: string, version: string, entry: Entry, isUsed: boolean): Row {
+  const row = { key, version, entry, isUsed, older: newest.get(key) };
+  newest.set(key, row);
+  rows.push(row);
+  return row;
 }
 
 function padded(size: number): number {
@@ -82,7 +92,9 @@ function padded(size: number): number {
 
 /** The JSON is ASCII and the prose UTF-16, which are the forms that V8 takes over without decoding. */
 function batchOf(rows: Row[], isAddition: boolean): Buffer {
-  const json = asciiOnly(JSON.stringify(rows.flatMap(({ key, entry }) => [key, entry[0], entry[1].length])));
+  const json = asciiOnly(
+    JSON.stringify(rows.flatMap(({ key, version, entry }) => [key, version, entry[0], entry[1].length])),
+  );
   const prose = rows.map(({ entry }) => entry[1]).join("");
   const bytes = Buffer.alloc(padded(HEADER + prose.length * 2 + json.length));
   bytes.write(json, HEADER + bytes.write(prose, HEADER, "utf16le"), "latin1");
@@ -94,7 +106,7 @@ function batchOf(rows: Row[], isAddition: boolean): Buffer {
 
 /** Stops at a batch that a crash, or two runs at once, left torn. Those before it are whole. */
 function read(file: string | undefined): Stored {
-  const stored: Stored = { rows: new Map(), spare: 0 };
+  const stored: Stored = { rows: [], newest: new Map(), spare: 0 };
   try {
     const bytes = file ? readFileSync(file) : undefined;
     if (bytes?.toString("latin1", 0, STAMP.length) !== STAMP) return stored;
@@ -108,10 +120,9 @@ function read(file: string | undefined): Stored {
 
       const prose = bytes.toString("utf16le", start + HEADER, jsonStart);
       const cells = JSON.parse(bytes.toString("latin1", jsonStart, jsonStart + jsonSize)) as unknown[];
-      for (let at = 0, from = 0; at < cells.length; at += 3) {
-        const key = cells[at] as string;
-        const to = from + (cells[at + 2] as number);
-        stored.rows.set(key, { key, entry: [cells[at + 1], prose.slice(from, to)], isUsed: false });
+      for (let at = 0, from = 0; at < cells.length; at += 4) {
+        const to = from + (cells[at + 3] as number);
+        addRow(stored, cells[at] as string, cells[at + 1] as string, [cells[at + 2], prose.slice(from, to)], false);
         from = to;
       }
       stored.spare += isAddition ? start - end : (end - start) / 4;
@@ -123,7 +134,14 @@ function read(file: string | undefined): Stored {
 
 /** Guards against damage, not against an attacker. node:crypto and node:zlib each take longer to load than this to run. */
 function checksum(words: Int32Array, from: number, to: number): number {
-  let sum = to - from;
-  for (let at = from; at < to; at++) sum = (((sum << 5) - sum) | 0) ^ (words[at] as number);
-  return sum;
+  let even = to - from;
+  let odd = 0;
+  let at = from;
+  // Two sums and four words a turn, since most of a small cache is checked before V8 has compiled this loop.
+  for (; at + 3 < to; at += 4) {
+    even = Math.imul(Math.imul(even, 31) ^ (words[at] as number), 31) ^ (words[at + 1] as number);
+    odd = Math.imul(Math.imul(odd, 31) ^ (words[at + 2] as number), 31) ^ (words[at + 3] as number);
+  }
+  for (; at < to; at++) even = Math.imul(even, 31) ^ (words[at] as number);
+  return Math.imul(even, 31) ^ odd;
 }

@@ -116,10 +116,11 @@ function isFolder(root: string, path: string, entry: Dirent): boolean {
 /**
  * The change time cannot be set back, so it gives away an edit that keeps size and modification time.
  * A file changed within the current tick of the file system's clock could change again unseen, so it has no version yet.
+ * The low 32 bits of each time are enough, and much quicker to print.
  */
 function versionOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number): string | undefined {
   const tick = ctimeMs % 10 === 0 ? 2000 : 20;
-  return now - ctimeMs < tick ? undefined : `${size}:${Math.round(mtimeMs)}:${Math.round(ctimeMs * 1000)}:${ino}`;
+  return now - ctimeMs < tick ? undefined : `${size}:${mtimeMs | 0}:${(ctimeMs * 1000) | 0}:${ino}`;
 }
 
 function faultOf(error: unknown): string {

@@ -1,0 +1,4 @@
+import { writeFileSync } from "node:fs";
+import { ruleIndex } from "./rule-index.ts";
+
+writeFileSync("docs/rules.md", ruleIndex());

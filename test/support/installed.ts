@@ -1,0 +1,20 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { at, checkout } from "./project.ts";
+
+/** Packs the built package, and installs it in `folder`, which needs no network since it has no dependencies. */
+export function installPacked(folder) {
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
+  // A copy without scripts, since packing the checkout would rebuild it under the other tests.
+  const copy = join(folder, ".package");
+  for (const entry of ["README.md", "LICENSE", ...manifest.files.map((glob) => glob.split("/")[0])]) {
+    cpSync(join(checkout, entry), join(copy, entry), { recursive: true });
+  }
+  writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));
+  const consumer = at(folder);
+  consumer.write({ "package.json": '{ "type": "module" }\n', ".gitignore": "node_modules\n.package\n*.tgz\n" });
+  const [packed] = JSON.parse(consumer.run("npm", ["pack", copy, "--json"]).stdout);
+  const { status, stderr } = consumer.run("npm", ["install", "--save-dev", "--offline", "--no-audit", packed.filename]);
+  if (status !== 0) throw new Error(stderr);
+  return packed;
+}
