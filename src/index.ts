@@ -1,10 +1,11 @@
+export { type GraphOptions, loadGraph } from "./app/graph.ts";
 export { lint } from "./app/lint.ts";
 export type { LayerOptions, LintOptions, WriteOptions } from "./app/options.ts";
 export { type RecallOptions, recall } from "./app/recall.ts";
 export { log } from "./app/record.ts";
 export { applyReview, planReview } from "./app/review.ts";
 export { status } from "./app/status.ts";
-export { type GraphOptions, loadGraph, trace } from "./app/trace.ts";
+export { trace } from "./app/trace.ts";
 export { type VerifyOptions, type VerifyProgress, type VerifyResult, verify } from "./app/verify.ts";
 export { add, archive, close, fix, type SupersedeResult, supersede } from "./app/write.ts";
 export { MemlintError } from "./model/errors.ts";

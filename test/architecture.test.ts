@@ -12,7 +12,7 @@ const ALLOWED = {
   parse: [],
   graph: [],
   init: [],
-  verify: [],
+  verify: ["graph"],
   config: ["verify"],
   rules: ["graph", "engine"],
   engine: ["graph", "config", "rules"],

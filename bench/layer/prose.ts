@@ -26,11 +26,11 @@ const sensitiveAsides = phrases(`the access token is read from the vault at star
   each page token is opaque to the client | the signing secret rotates monthly | a password prompt would hang the job |
   the token bucket refills once a second`);
 
-export function capitalized(text: string): string {
+function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-export function path({ pick }: Random): string {
+function path({ pick }: Random): string {
   return `${pick(["src", "src", "test", "docs", "deploy"])}/${pick(nouns)}/${pick(verbs)}.${pick(["ts", "sql", "md"])}`;
 }
 

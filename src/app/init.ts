@@ -1,7 +1,7 @@
 import { relative, sep } from "node:path";
-import { findRepository } from "../host/git.ts";
 import { hasJob, inspectHooks, isOnPath } from "../host/guards.ts";
 import { packageFile } from "../host/package.ts";
+import { findRepository } from "../host/repository.ts";
 import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "../host/workspace.ts";
 import { replaceFile } from "../host/writes.ts";
 import { type Forge, planCi } from "../init/ci.ts";

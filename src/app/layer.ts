@@ -1,7 +1,8 @@
 import { buildGraph, type Graph } from "../graph/graph.ts";
 import { openCache } from "../host/cache.ts";
 import { diskSource } from "../host/disk-source.ts";
-import { findRepository, type Repository, tryGit } from "../host/git.ts";
+import { tryGit } from "../host/git.ts";
+import { findRepository, type Repository } from "../host/repository.ts";
 import { requireRoot } from "../host/root.ts";
 import { CONTINUITY } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";

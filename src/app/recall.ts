@@ -2,7 +2,7 @@ import type { RecallResult } from "../model/status.ts";
 import { recallFrom } from "../search/recall.ts";
 import { openLayer } from "./layer.ts";
 import type { LayerOptions } from "./options.ts";
-import { pathInRoot, readTags } from "./trace.ts";
+import { pathInRoot, readTags } from "./tags.ts";
 
 export interface RecallOptions extends LayerOptions {
   words?: string;

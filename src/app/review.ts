@@ -1,22 +1,22 @@
 import { requireSound } from "../edit/check.ts";
 import { planReviewOf, type ReviewPlan } from "../edit/review-plan.ts";
-import { stalledThreads } from "../graph/due.ts";
 import type { Graph } from "../graph/graph.ts";
 import { coverageOf, gapProgress } from "../graph/view.ts";
 import { pathsTouchedSince } from "../host/history.ts";
-import { type Fact, isOpenGate, isPinned, isSuperseded, nameOf } from "../model/fact.ts";
+import { type Fact, isPinned, isSuperseded } from "../model/fact.ts";
 import { stateEntry } from "../model/layer.ts";
-import { CONTINUITY, SMOKE_TEST } from "../model/layout.ts";
+import { SMOKE_TEST } from "../model/layout.ts";
 import { readStamp, timeOf } from "../model/log.ts";
 import type { Tag } from "../model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../model/paths.ts";
 import type { EditResult } from "../model/requests.ts";
-import type { Attention, PageData, ReviewResult } from "../model/view.ts";
+import type { PageData, ReviewResult } from "../model/view.ts";
 import { plural } from "../model/words.ts";
+import { attentionOf } from "./attention.ts";
+import { pageOf } from "./graph.ts";
 import { type OpenLayer, openLayer } from "./layer.ts";
-import { inspectLayer } from "./lint.ts";
 import type { LayerOptions, WriteOptions } from "./options.ts";
-import { pageOf, readCodeTags } from "./trace.ts";
+import { readCodeTags } from "./tags.ts";
 
 /** The review's report. It writes nothing. */
 export async function planReview(options: LayerOptions & { now?: Date } = {}): Promise<ReviewResult> {
@@ -109,60 +109,4 @@ function couldBeCore(graph: Graph, fact: Fact): boolean {
   const { logs } = graph.usage(fact);
   if (fact.box || isPinned(fact) || logs.length < graph.policy.core_min_uses) return false;
   return graph.layer.logs.slice(logs[0]).filter(({ review }) => review).length >= graph.policy.core_min_reviews;
-}
-
-/** The rules whose findings a person has to settle. Open gates are listed from the graph. */
-const JUDGEMENT: Record<string, Attention["kind"]> = {
-  "broken-trace": "drift",
-  "orphan-gap": "drift",
-  "adr-mismatch": "drift",
-  "serves-superseded": "drift",
-  dangling: "drift",
-  "supersession-cycle": "drift",
-  "unverified-gap": "drift",
-  "closed-gap-open-work": "drift",
-  "altitude-inversion": "contradiction",
-  "trace-cycle": "contradiction",
-  "serves-non-goal": "contradiction",
-  "forbidden-code": "contradiction",
-  "conflicting-claims": "contradiction",
-};
-
-async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<Attention[]> {
-  const { graph } = layer;
-  const about = (kind: Attention["kind"], fact: Fact, message: string): Attention => {
-    const { id, file, line } = graph.get(fact.id) ?? fact;
-    return { kind, id, message, file, line };
-  };
-  const kindOf = (gate: Fact["gate"]): Attention["kind"] =>
-    gate === "drift" || gate === "contradiction" ? gate : "gate";
-  const { findings } = await inspectLayer(layer, Object.keys(JUDGEMENT));
-  const entries: Attention[] = [
-    ...graph.present.filter(isOpenGate).map((gate) => about(kindOf(gate.gate), gate, gate.title)),
-    ...plan.gates
-      // The findings below already say what a new Drift: or Contradiction: gate will be about.
-      .filter(({ id, kind, extended }) => !extended && !graph.get(id) && kindOf(kind) === "gate")
-      .map(({ id, kind, text }) => ({
-        kind: kindOf(kind),
-        id,
-        message: `To be raised: ${text.replaceAll("`", "")}`,
-        file: CONTINUITY,
-        line: 1,
-      })),
-    ...findings.map(({ rule, id, message, file, line }) => ({
-      kind: JUDGEMENT[rule] ?? "drift",
-      id: id ?? file,
-      message,
-      file,
-      line,
-    })),
-    ...stalledThreads(plan.graph).map(({ thread, age }) =>
-      about("stalled", thread, `Unused for ${plural(age, "log")}: ${thread.title}`),
-    ),
-    ...[...plan.stuck].map(([fact, obstacle]) =>
-      about("manual", fact, `${nameOf(fact)} must be moved by hand: ${obstacle}.`),
-    ),
-  ];
-  const order = ["gate", "drift", "contradiction", "stalled", "manual"];
-  return entries.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
 }

@@ -1,14 +1,10 @@
-import { posix, resolve } from "node:path";
 import { alreadyThere } from "../engine/accepted.ts";
-import { byPlace, diagnosisOf } from "../engine/run.ts";
+import { diagnosisOf } from "../engine/run.ts";
 import { sensitiveReport } from "../engine/sensitive.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Comparison } from "../host/comparison.ts";
-import { readDisk } from "../host/disk-source.ts";
-import type { Repository } from "../host/git.ts";
 import { type Entry, readBlobs } from "../host/git-source.ts";
-import { findRoot, pathWithin, realPath } from "../host/root.ts";
-import { MemlintError } from "../model/errors.ts";
+import type { Repository } from "../host/repository.ts";
 import type { Diagnosis, Severity } from "../model/finding.ts";
 import { isMemoryPath, SCAN_IGNORE } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
@@ -47,7 +43,7 @@ export function byValue(findings: Diagnosis[], source: FileSource, graph: Graph)
 }
 
 /** Any file may hold a credential, whatever its encoding, so bytes that are not UTF-8 are passed over. */
-async function credentialsIn(
+export async function credentialsIn(
   file: string,
   bytes: Uint8Array,
   severity: Severity,
@@ -66,7 +62,7 @@ async function credentialsIn(
 }
 
 /** The list holds shell patterns, in which `*` also matches a slash. It never applies to memory. */
-async function ignoredBy(root: string, from?: SettingsSource): Promise<(file: string) => boolean> {
+export async function ignoredBy(root: string, from?: SettingsSource): Promise<(file: string) => boolean> {
   const parse = (text: string): string[] =>
     text
       .split("\n")
@@ -122,27 +118,4 @@ export async function addedConfigSecrets(
       old.add(finding);
   }
   return found.filter(({ compared }) => !old.has(compared)).map(({ finding }) => finding);
-}
-
-/** Looks only for credentials, in any files. It needs no layer, and then names files from the current folder. */
-export async function scanFiles(
-  paths: string[],
-  given: string | undefined,
-): Promise<{ root: string; findings: Diagnosis[] }> {
-  const root = findRoot(given) ?? realPath(given ?? ".");
-  const isIgnored = await ignoredBy(root);
-  const findings: Diagnosis[] = [];
-  for (const path of new Set(paths)) {
-    const file =
-      pathWithin(root, resolve(path)) ??
-      pathWithin(root, realPath(path)) ??
-      posix.normalize(path.replaceAll("\\", "/"));
-    const content = readDisk(".", path) ?? { fault: "there is no such file." };
-    if ("fault" in content) throw new MemlintError(`Cannot scan ${path}: ${content.fault}`);
-    if (/^(?:\xff\xfe|\xfe\xff)/.test(Buffer.from(content.subarray(0, 2)).toString("latin1"))) {
-      throw new MemlintError(`Cannot scan ${path}: it is UTF-16. Save it as UTF-8.`);
-    }
-    if (!isIgnored(file)) for (const { finding } of await credentialsIn(file, content, "error")) findings.push(finding);
-  }
-  return { root, findings: findings.sort(byPlace) };
 }

@@ -7,13 +7,13 @@ import { escalationPage } from "../verify/escalation.ts";
 import { resultOf, selectItems } from "../verify/items.ts";
 import { attemptsOf, type Run, winnerOf } from "../verify/model.ts";
 import { planRun } from "../verify/plan.ts";
+import type { VerifyOptions, VerifyResult } from "../verify/result.ts";
 import { readConfig } from "./config.ts";
 import { openLayer } from "./layer.ts";
 import { drive, interrupted } from "./verify/drive.ts";
 import { writeHandOff } from "./verify/hand-off.ts";
-import type { VerifyOptions, VerifyResult } from "./verify/types.ts";
 
-export type { VerifyOptions, VerifyProgress, VerifyResult } from "./verify/types.ts";
+export type { VerifyOptions, VerifyProgress, VerifyResult } from "../verify/result.ts";
 
 /**
  * Runs checks on a copy of the working tree and, given a fix hook, a bounded repair loop around them.

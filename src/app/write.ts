@@ -1,8 +1,9 @@
 import { addFact } from "../edit/add.ts";
-import { archiveFacts, keepLastVision } from "../edit/archive.ts";
+import { archiveFacts } from "../edit/archive.ts";
 import { closeThread } from "../edit/close.ts";
+import { applyFixes } from "../edit/fixes.ts";
+import { keepLastVision } from "../edit/last-vision.ts";
 import { logRestoring } from "../edit/record.ts";
-import { applyFixes } from "../edit/review.ts";
 import { supersedeFact } from "../edit/supersede.ts";
 import { isDue } from "../graph/due.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -17,7 +18,7 @@ import { edit, refuseSecrets } from "./edit.ts";
 import { inspectLayer } from "./lint.ts";
 import type { WriteOptions } from "./options.ts";
 import { loadHead } from "./record.ts";
-import { readCodeTags } from "./trace.ts";
+import { readCodeTags } from "./tags.ts";
 
 /** Adds a fact in the right place, with a correct footer. */
 export async function add(request: NewFact & WriteOptions): Promise<EditResult & { id: string }> {

@@ -1,7 +1,7 @@
 import { type Inspection, inspect, resultOf } from "../app/lint.ts";
 import { maskedLines } from "../app/load.ts";
-import { findRepository } from "../host/git.ts";
 import { packageVersion } from "../host/package.ts";
+import { findRepository } from "../host/repository.ts";
 import { writeNote } from "../host/terminal.ts";
 import { MemlintError } from "../model/errors.ts";
 import type { Diagnosis } from "../model/finding.ts";
@@ -16,7 +16,7 @@ export async function runLint(flags: LintFlags): Promise<void> {
   const { root, cache, staged, range, rule: rules } = flags;
   if (flags.dryRun && !flags.fix) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
   if (flags.scanFiles) {
-    const { scanFiles } = await import("../app/secrets.ts");
+    const { scanFiles } = await import("../app/scan-files.ts");
     const scan = await scanFiles(flags.scanFiles, root);
     return report(flags, scan.root, scan);
   }

@@ -6,9 +6,9 @@ import { type Fact, hasId, isClosed, isSuperseded, verifyCommand } from "../mode
 import { sameText } from "../model/link-target.ts";
 import { dateOf, nextLogName } from "../model/log.ts";
 import type { Session } from "../model/requests.ts";
-import { restoreFacts } from "./archive.ts";
 import type { Draft } from "./draft.ts";
 import { refresh, setFields } from "./footers.ts";
+import { restoreFacts } from "./restore.ts";
 import { logEdit } from "./session-log.ts";
 
 /** What has changed since the last commit and is in no log yet. Without git, only new facts can be told. */

@@ -1,11 +1,12 @@
 import { isSuperseded } from "../model/fact.ts";
-import type { Fix } from "../model/finding.ts";
 import { stampText } from "../model/log.ts";
-import { archiveFacts, reindex, restoreFacts } from "./archive.ts";
+import { archiveFacts } from "./archive.ts";
 import type { Draft } from "./draft.ts";
-import { markSuperseded, newFooter, refresh } from "./footers.ts";
-import type { PlannedGate } from "./gates.ts";
-import { annotate, OPEN_THREADS, place, setState } from "./place.ts";
+import { markSuperseded, refresh } from "./footers.ts";
+import { setState } from "./place.ts";
+import { raiseGates } from "./raise-gates.ts";
+import { reindex } from "./reindex.ts";
+import { restoreFacts } from "./restore.ts";
 import type { ReviewPlan } from "./review-plan.ts";
 import { logEdit } from "./session-log.ts";
 
@@ -69,42 +70,4 @@ function reviewBlock({
   return `## Memory Review (${date}, through ${through})\n\n${Object.entries(lines)
     .map(([label, text]) => `- ${label}: ${text}`)
     .join("\n")}`;
-}
-
-/** `origin` is the log that declares the new gates, if there is one. */
-export async function raiseGates(draft: Draft, gates: PlannedGate[], date: string, origin?: string): Promise<void> {
-  // First, while a gate without an id is still on the line that it is known by.
-  await draft.apply(
-    gates.filter(({ extended }) => extended).map(({ id, text }) => annotate(draft, draft.fact(id), text)),
-  );
-  const placements = gates
-    .filter(({ extended }) => !extended)
-    .map(({ id, text }) => ({
-      id,
-      sections: [OPEN_THREADS],
-      isThread: true,
-      text: () => `- [ ] ${text}\n  ${newFooter(id, date, "working", origin)}`,
-    }));
-  await draft.apply(place(draft, placements));
-}
-
-/** What `lint --fix` does. It never touches a log. */
-export async function applyFixes(draft: Draft, fixes: Fix[], date: string): Promise<void> {
-  const idsOf = (kind: Fix["kind"]): string[] => [
-    ...new Set(fixes.filter((fix) => fix.kind === kind).map(({ id }) => id)),
-  ];
-  await markSuperseded(
-    draft,
-    fixes.filter((fix) => fix.kind === "supersede"),
-  );
-  await restoreFacts(
-    draft,
-    idsOf("restore").filter((id) => draft.fact(id).place === "live" || !isSuperseded(draft.fact(id))),
-  );
-  await archiveFacts(draft, idsOf("archive"), date);
-  await reindex(draft, idsOf("reindex"));
-  await refresh(
-    draft,
-    idsOf("refresh").map((id) => draft.fact(id)),
-  );
 }

@@ -14,7 +14,7 @@ export interface Replacement {
 
 export type Edit = Splice | Replacement;
 
-export function insertAt(file: string, at: Point, text: string): Splice {
+function insertAt(file: string, at: Point, text: string): Splice {
   return { file, start: at, end: at, text };
 }
 

@@ -7,7 +7,7 @@ import type { Supersession } from "../model/requests.ts";
 import type { Draft } from "./draft.ts";
 import { markSuperseded } from "./footers.ts";
 import { driftGates } from "./gates.ts";
-import { raiseGates } from "./review.ts";
+import { raiseGates } from "./raise-gates.ts";
 import { replaceAt } from "./splice.ts";
 
 export interface Ripple {

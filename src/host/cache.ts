@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { asciiOnly } from "../model/words.ts";
-import type { Repository } from "./git.ts";
 import { build } from "./package.ts";
+import type { Repository } from "./repository.ts";
 
 /** Plain data, and long text that is kept out of the JSON because slicing a string is far cheaper than parsing one. */
 export type Entry<Data = unknown> = [data: Data, prose: string];

@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import type { FileSource } from "../model/source.ts";
-import { git, type Repository, tryGit } from "./git.ts";
+import { git, tryGit } from "./git.ts";
 import { type Entry, fromRoot, gitSource, listLayer, type Tree } from "./git-source.ts";
+import type { Repository } from "./repository.ts";
 
 /** The files that differ between a parent and the new state, by their path relative to the root. */
 export type Differences = Map<string, { before?: Entry; after?: Entry }>;

@@ -3,9 +3,9 @@ import { join, resolve } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import { isSourcePath, MAX_FILE_BYTES, SIDE_FOLDERS } from "../model/layout.ts";
 import { type Content, FAULTS, type FileSource } from "../model/source.ts";
-import type { Repository } from "./git.ts";
 import { hiddenBySparseCheckout } from "./git-source.ts";
 import { grep } from "./grep.ts";
+import type { Repository } from "./repository.ts";
 import { pathWithin, realPath } from "./root.ts";
 
 /** The working tree. */

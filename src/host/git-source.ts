@@ -3,8 +3,9 @@ import { join, posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import { ARCHIVE, BASELINE, CONFIG, isSourcePath, MAX_FILE_BYTES, SESSIONS, THREADS } from "../model/layout.ts";
 import { type Content, FAULTS, type FileSource } from "../model/source.ts";
-import { git, type Repository, tryGit } from "./git.ts";
+import { git, tryGit } from "./git.ts";
 import { grep } from "./grep.ts";
+import type { Repository } from "./repository.ts";
 
 /** A file as git stores it. */
 export interface Entry {
@@ -18,7 +19,7 @@ export type Tree = Map<string, Entry>;
 const SYMLINK = "120000";
 
 /** Lists some paths of a revision, or of the index when there is no revision. */
-export function listTree({ top, prefix }: Repository, revision: string | undefined, paths: string[]): Tree {
+function listTree({ top, prefix }: Repository, revision: string | undefined, paths: string[]): Tree {
   const command = revision ? ["ls-tree", "-r", "-z", revision] : ["ls-files", "-s", "-z"];
   const listing = git(top, [
     "--literal-pathspecs",

@@ -1,6 +1,7 @@
 import { MemlintError } from "../model/errors.ts";
 import type { Match, Search } from "../model/source.ts";
-import { type Repository, tryGit } from "./git.ts";
+import { tryGit } from "./git.ts";
+import type { Repository } from "./repository.ts";
 
 /** `flags` choose what to look at. With a `revision`, git puts its name before each path. */
 export function grep(

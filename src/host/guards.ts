@@ -1,7 +1,8 @@
 import { accessSync, constants, existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Hooks } from "../model/init.ts";
-import { findRepository, git, type Repository } from "./git.ts";
+import { git } from "./git.ts";
+import { findRepository, type Repository } from "./repository.ts";
 import { isFolder, isTaken, staysIn } from "./workspace.ts";
 
 /** Whether commits and CI run memlint on the layer at `root`. It starts one git process, and never throws. */

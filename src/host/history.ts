@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { git, type Repository, tryGit } from "./git.ts";
+import { git, tryGit } from "./git.ts";
 import { fromRoot } from "./git-source.ts";
+import type { Repository } from "./repository.ts";
 
 export interface Commit {
   hash: string;

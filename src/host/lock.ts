@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
 import { MemlintError, messageOf } from "../model/errors.ts";
-import type { Repository } from "./git.ts";
+import type { Repository } from "./repository.ts";
 
 /** A holder that was killed stops refreshing its lock, which another writer then takes over. */
 const STALE_MS = 5000;

@@ -7,7 +7,7 @@ declare const MEMLINT_BUILD: string | undefined;
 export const build: string = typeof MEMLINT_BUILD === "string" ? MEMLINT_BUILD : "source";
 
 /** This module and every bundle lie two folders below the package. */
-export const packageRoot: string = join(import.meta.dirname, "..", "..");
+const packageRoot: string = join(import.meta.dirname, "..", "..");
 
 /** A file that ships with memlint, such as a rule's page or a template. */
 export function packageFile(path: string): string {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { MemlintError, messageOf } from "../model/errors.ts";
-import { findRepository } from "./git.ts";
+import { findRepository } from "./repository.ts";
 import { findRoot, pathWithin, realPath } from "./root.ts";
 
 /** The folder that `init` works in: the given one, else the nearest layer of this repository, else the current one. */

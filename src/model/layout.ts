@@ -1,6 +1,5 @@
 export const CONTINUITY = "memory/continuity.md";
 export const VISION = "memory/vision.md";
-export const POLICY = "memory/decay-policy.md";
 export const THREADS = "memory/open-threads";
 export const SESSIONS = "memory/sessions";
 export const ARCHIVE = "memory/archive";

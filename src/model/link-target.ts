@@ -3,7 +3,7 @@ import type { Fact } from "./fact.ts";
 import { oneLine } from "./words.ts";
 
 /** Splits a relative link in `file` into the path that it leads to and its `?query#anchor`. Other links give nothing. */
-export function resolveLink(file: string, url: string): { path: string; rest: string } | undefined {
+function resolveLink(file: string, url: string): { path: string; rest: string } | undefined {
   if (url === "" || /^(?:[a-z][a-z0-9+.-]*:|[/\\~])/i.test(url)) return undefined;
   const [, path = "", rest = ""] = /^([^?#]*)(.*)$/s.exec(url) ?? [];
   return { path: path === "" ? file : posix.join(posix.dirname(file), path), rest };

@@ -46,7 +46,7 @@ export function sortLogs(logs: Log[]): Log[] {
     .map(({ log }) => log);
 }
 
-export function logName(time: Date): string {
+function logName(time: Date): string {
   return time.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
 }
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { VerifyProgress, VerifyResult } from "../app/verify/types.ts";
 import { clipped, listed, oneLine, plural } from "../model/words.ts";
 import { howItEnded, lastFailureOf, winnerOf } from "../verify/model.ts";
+import type { VerifyProgress, VerifyResult } from "../verify/result.ts";
 import { type Colors, inert } from "./terminal.ts";
 
 export function verifyText(result: VerifyResult, colors: Colors): string {

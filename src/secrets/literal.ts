@@ -36,7 +36,7 @@ function isCode(value: string): boolean {
 }
 
 /** Made of words and small numbers, as ids, dates, versions, paths and identifiers are. */
-export function isWords(value: string): boolean {
+function isWords(value: string): boolean {
   return value.split(/[-_./:,@=+\s]+/).every(isWord);
 }
 

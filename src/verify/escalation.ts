@@ -1,7 +1,7 @@
 import { listed, oneLine, plural } from "../model/words.ts";
 import { attemptsOf, howItEnded, type LoopEvent, lastFailureOf, type Run, type Verdict } from "./model.ts";
 
-export const nextSteps: Record<Exclude<Verdict, "passed">, string> = {
+const nextSteps: Record<Exclude<Verdict, "passed">, string> = {
   interrupted: "Run it again. Nothing in your working tree was changed.",
   "could-not-run":
     "Repair the set-up. A checkout holds no ignored files other than dependencies; --setup can make what else is needed.",

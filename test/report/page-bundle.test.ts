@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadPage } from "../../src/app/trace.ts";
+import { loadPage } from "../../src/app/graph.ts";
 import { renderPage } from "../../src/report/html/page.ts";
 import { bin, project } from "../support/project.ts";
 

@@ -1,4 +1,4 @@
-import type { Repository } from "../../host/git.ts";
+import type { Repository } from "../../host/repository.ts";
 import { baseText } from "../../host/verify/snapshot.ts";
 import { withWorkspace } from "../../host/verify/workspace.ts";
 import { messageOf } from "../../model/errors.ts";

@@ -11,7 +11,7 @@ import type { Action } from "../../verify/loop.ts";
 import { howItEnded, type LoopEvent, type Outcome, type Phase } from "../../verify/model.ts";
 import type { Plan } from "../../verify/plan.ts";
 import type { Change, Guard } from "../../verify/protection.ts";
-import type { VerifyProgress } from "./types.ts";
+import type { VerifyProgress } from "../../verify/result.ts";
 
 /** What the base and all candidates of a run have in common. */
 export interface Context {

@@ -16,7 +16,7 @@ export function traceCommands(program: Command): void {
   addCommand(program, "graph", "show the id graph and its coverage", ["text", "json", "mermaid", "dot", "html"])
     .option("--all", "add the archive and the logs")
     .action(async (flags: CommonOptions & { all?: true }) => {
-      const page = await (await import("../../app/trace.ts")).loadPage(flags);
+      const page = await (await import("../../app/graph.ts")).loadPage(flags);
       await print(flags, page.graph, async (colors) => {
         if (flags.format === "mermaid") return (await import("../../report/mermaid.ts")).renderMermaid(page.graph);
         if (flags.format === "dot") return (await import("../../report/dot.ts")).renderDot(page.graph);

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MemlintError } from "../../model/errors.ts";
 import { CONFIG } from "../../model/layout.ts";
-import { findRepository, type Repository } from "../git.ts";
+import { findRepository, type Repository } from "../repository.ts";
 import { findRoot, realPath } from "../root.ts";
 
 /** Verifying needs no layer. Without one, the root is the nearest folder with a configuration, else the current one. */

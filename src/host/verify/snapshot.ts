@@ -9,7 +9,7 @@ import {
   utimesSync,
 } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { findRepository, type Repository } from "../git.ts";
+import { findRepository, type Repository } from "../repository.ts";
 import { within } from "./paths.ts";
 import { gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
 

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { MemlintError } from "../../model/errors.ts";
 import type { Phase } from "../../verify/model.ts";
 import type { Plan } from "../../verify/plan.ts";
-import type { Repository } from "../git.ts";
+import type { Repository } from "../repository.ts";
 import { bubblewrap, type Sandbox } from "./bwrap.ts";
 import { Checkout } from "./checkout.ts";
 import { dependenciesOf } from "./dependencies.ts";

@@ -1,5 +1,5 @@
-import type { Candidate, ItemResult, LoopEvent, Outcome, Phase, Verdict } from "../../verify/model.ts";
-import type { VerifyFlags } from "../../verify/options.ts";
+import type { Candidate, ItemResult, LoopEvent, Outcome, Phase, Verdict } from "./model.ts";
+import type { VerifyFlags } from "./options.ts";
 
 export interface VerifyOptions extends VerifyFlags {
   /** Where commands run and globs start. By default the nearest folder with a memory layer or a configuration. */

@@ -1,0 +1,29 @@
+import { readFileSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+
+export interface Repository {
+  /** The top of the working tree. */
+  top: string;
+  /** This worktree's own git folder. */
+  gitDir: string;
+  /** The way from `top` to the folder that was asked about: empty, or ending in a slash. */
+  prefix: string;
+}
+
+/** Finds the repository around a folder without starting git. */
+export function findRepository(folder: string): Repository | undefined {
+  for (let top = folder; ; top = dirname(top)) {
+    const gitDir = gitDirOf(top);
+    if (gitDir) return { top, gitDir, prefix: top === folder ? "" : `${relative(top, folder).split(sep).join("/")}/` };
+    if (top === dirname(top)) return undefined;
+  }
+}
+
+function gitDirOf(folder: string): string | undefined {
+  const dotGit = join(folder, ".git");
+  const stats = statSync(dotGit, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return stats && dotGit;
+  // In a linked worktree or a submodule, `.git` is a file that names the folder.
+  const target = /^gitdir: (.+)$/m.exec(readFileSync(dotGit, "utf8"))?.[1];
+  return target && resolve(folder, target.trim());
+}
