@@ -2,21 +2,25 @@ import { matchAt, matches } from "../model/patterns.ts";
 import { isPassword, isToken, type Setting } from "./literal.ts";
 import { type Span, spanOf } from "./span.ts";
 
-/** How a password-like key ends. `token_url` and `max_tokens` end in something else. */
+/**
+ * How a password-like key ends. `token_url` and `max_tokens` end in something else.
+ * What the key is for may follow. That is only looked ahead at, since it may hold a key itself.
+ */
 const keyEnd =
-  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|\d{1,2})){0,2}(?=[:=>\n\t]|[\\"'`*\] ]{1,40}(?:[:=|,\n]|value|is\b|was\b)| (?<=--[\w-]{3,40} ))/gi;
+  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
 
 /** What stands between a key and its value. */
 const joints = [
   /: ?(?:[Ss]tring|str) = /,
   /\*{0,2}:\*{0,2}(?: [|>]-?)?\n\s{0,40}(?:```\w{0,12}\n *)?(?=[\w+/.-]{20,4096}=?=?(?:\n|$))/,
-  /\\?["'`*\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])(?:\*\*(?= ))?[ \t]{0,40}/,
+  /\\?["'`*_\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])(?:\*\*(?= ))?[ \t]{0,40}/,
   /[`*]{0,2} {1,40}\| {1,40}/,
   /\\?["']?(?:,?\s{1,80}|,)\\?["']?[Vv]alue\\?["']? ?[:=] ?/,
   /["'], ?(?=["'](?:[Bb]earer|Basic|[Tt]oken) )/,
   /[`*]{0,2} (?:is|was):? /,
   />(?=[^\s<]{1,256}<\/)/,
   / (?<=\s--[\w-]{3,40} )/,
+  / (?<=(?:\bENV|config(?:ure)? set) [\w./:@-]{3,80} )/,
 ];
 
 const anyJoint = new RegExp(joints.map(({ source }) => source).join("|"), "y");
@@ -25,7 +29,7 @@ const keyStart = /(?<=([\w.-]{0,60}(?: [\w.-]{0,20})?))/y;
 const secretKey =
   /(?:api|access|secret|private|signing|encryption|master|license|account|auth|client|app|admin|service|subscription|role|shared|session|hmac|jwt)[-_. ]?$/i;
 const publicName =
-  /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf|forgot|show|hide)[-_. ]?$/i;
+  /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf|forgot|show|hide|pull)[-_. ]?$/i;
 
 const quotedValue = /(\\?["'`]|[“‘])((?:(?!\1)[^\n”’]){1,4096})(?:\1|[”’])/y;
 /** A bare word ends where the next parameter, property or statement or a closing tag starts. */
@@ -39,13 +43,14 @@ type Family = "password" | "secret" | "token" | "authorization";
 export function assignedSecrets(text: string, isConfiguration: boolean): Span[] {
   const spans: Span[] = [];
   let readTo = 0;
-  for (const { 0: whole, 1: word = "", index } of matches(keyEnd, text)) {
+  for (const { 0: whole, 1: word = "", 2: purpose = "", index } of matches(keyEnd, text)) {
     if (index < readTo) continue;
     const before = matchAt(keyStart, text, index)?.[1] ?? "";
     const family = familyOf(before, word);
-    const joint = family && matchAt(anyJoint, text, index + whole.length)?.[0];
+    const end = index + whole.length + purpose.length;
+    const joint = family && matchAt(anyJoint, text, end)?.[0];
     if (!family || !joint) continue;
-    const value = valueAt(text, index + whole.length + joint.length, joint);
+    const value = valueAt(text, end + joint.length, joint);
     if (!value) continue;
     if (isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
       spans.push(spanOf(value.start, value.text, kinds[value.afterScheme ? "authorization" : family]));

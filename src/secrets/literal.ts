@@ -9,6 +9,8 @@ const references = [
   /^\$[A-Za-z_][\w:]*(?:$|[/.])|\$[{(]|\{\{|[#%]\{|<%|^%\(?\w+[%)]|^@[\w.]+@$/,
   /^[<[({].*[>\])}]$|^<[A-Za-z]+(?:[-_]|$)/,
   /^(?:~|\.{1,2})?\/[\w.-]+\/[a-z._]|^[a-z][a-z\d+]*:\/\//,
+  /^(?:~|\.{1,2})?\/[a-z][a-z._-]*$|^(?:[\w.-]{1,80}\/){1,12}[\w.-]{1,80}\.[a-z]{1,4}(?::\d+){0,2}$/,
+  /^projects\/[\w-]+\/secrets\//,
   /^(?:arn|env|file|vault|ref|op|ssm|sha\d+|classpath):|^ENC[[(]/,
   /^\/\^|\[\^|\(\?[:<=!]/,
   /^(?:[~^v]|[<>]=?)?\d+\.\d+\.[\dx]|^(?:workspace|npm|catalog):|^[!*&][A-Za-z_-]+$/,
@@ -19,7 +21,7 @@ const expression = /^[!&*]?([A-Za-z_$][\w$]*(?:(?:[?!]?\.|::|->)[A-Za-z_$][\w$]*
 
 /** Words that examples use for a password, and the names of schemes and stores, which prose puts after the colon. */
 const stock =
-  /^(?:my|the|a|an|some|very|super|top|new|old|wrong|bad|invalid|db|user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|mock|foo|bar|baz|qux|abc|xyz|123|client|api|access|auth|key|token|secret|pass(?:word|wd|phrase)?|pwd?|value|string|text|true|false|yes|no|none|null|nil|undefined|empty|unset|hidden|todo|tbd|required|optional|default|enabled|disabled|postgres|mysql|redis|mongo|1password|argon2(?:id?|d)?|pbkdf2|bcrypt|base64|sha-?\d+|aes-?\d+|[hre]s\d{3}|oauth2?|ed25519|utf-?8|x-oauth-basic|[-_. ]){1,8}$/i;
+  /^(?:my|the|a|an|some|very|super|top|new|old|wrong|bad|invalid|db|user(?:name)?|admin|root|guest|test(?:ing)?|demo|dev|local|mock|foo|bar|baz|qux|abc|xyz|123|client|api|access|auth|key|token|secret|pass(?:word|wd|phrase)?|pwd?|value|string|text|true|false|yes|no|none|null|nil|undefined|empty|unset|hidden|todo|tbd|required|optional|default|enabled|disabled|postgres|mysql|redis|mongo|1password|argon2(?:id?|d)?|pbkdf2|bcrypt|hashed|salted|encrypted|n?varchar2?|base64|sha-?\d+|aes-?\d+|[hre]s\d{3}|oauth2?|ed25519|utf-?8|x-oauth-basic|[-_. ]){1,8}$/i;
 
 /** A placeholder, a value that is already hidden, or a reference to where the real one is kept. */
 export function isStandIn(value: string): boolean {
@@ -70,7 +72,8 @@ export function isPassword(value: string, setting: Setting): boolean {
   const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value);
   if (isName || /^v?\d+(?:[-.:/]\d+)+(?:T[\d:.]+Z?)?(?:\.md)?$/.test(value)) return false;
   const isId = /^[\p{L}\d]+(?:[-_/][\p{L}\d.]+)+$/u.test(value) && value === value.toLowerCase() && isWords(value);
-  if (isId && setting !== "literal") return false;
+  const isTicket = /^[A-Z]{2,10}[-#]\d{1,6}$/.test(value);
+  if ((isId || isTicket) && setting !== "literal") return false;
   if (isToken(value, 10) || (/\p{L}/u.test(value) && /\d|\w[@#$%^&*]\w/.test(value))) return true;
   // One capitalised word is a label, as in a file of translations.
   if (setting === "prose" || /pass|pwd|secret/i.test(value) || /^[A-Z][a-z]+$/.test(value)) return false;

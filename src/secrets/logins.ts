@@ -8,9 +8,11 @@ const urlLogin = /:\/\/[^\s:/?#"'`<>]{0,128}:([^\s/?#"'`]{1,256})@(?=[\w[$])/g;
 const commandLogin =
   / -(?:(?:u|-user)(?<=curl [^\n]{2,300})[ =]?["']?[^\s:]{1,80}:|p(?<=mysql[^\n]{3,200})|p(?<=(?:sshpass|docker login)[^\n]{3,200}) |a(?<=redis-cli[^\n]{3,200}) )["']?([^\s"'`]{1,256})/g;
 
+const sqlLogin = /(?:PASSWORD|with password|IDENTIFIED BY) '([^\s']{1,256})'/g;
+
 const bearer = /Bearer ([\w.~+/=-]{19,}[\w~+/=-])/g;
 
-/** Passwords in URLs and on the command lines of well-known programs, and bearer tokens outside a header. */
+/** Passwords in URLs, in SQL and on the command lines of well-known programs, and bearer tokens outside a header. */
 export function logins(text: string): Span[] {
   const find = (pattern: RegExp, kind: string, isSecret: (value: string) => boolean): Span[] =>
     matches(pattern, text).flatMap(({ 0: whole, 1: value = "", index }) =>
@@ -20,6 +22,7 @@ export function logins(text: string): Span[] {
   return [
     ...find(urlLogin, "a password in a URL", isLiteral),
     ...find(commandLogin, "a password", isLiteral),
+    ...find(sqlLogin, "a password", isLiteral),
     ...find(bearer, "an Authorization value", isToken),
   ];
 }

@@ -13,7 +13,7 @@ const sharedMailbox =
   /^(?:git|hg|root|admin|info|support|help|hello|contact|security|sales|team|dev|ops|ci|bot|build|billing|privacy|legal|abuse|postmaster|webmaster|oss|opensource|conduct|alerts?|notifications?|actions?|users?|you|me|name|email|someone|foo|test|ubuntu|ec2-user|deploy|(?:your|first|john|jane)[._-]?(?:name|email|last|doe))$|no-?reply|do-?not-?reply|[-+._]bot$/i;
 
 const publicDomain =
-  /(?:^|\.)(?:example|your-?(?:domain|company|org)|domain|company|acme|gserviceaccount|googlegroups|openssh)\.[a-z.]+$|no-?reply|^(?:lists?|groups)\.|^\dx\.|\.(?:example|test|invalid|localhost|local|internal|png|jpe?g|svg|gif|webp|[cm]?[jt]sx?|json|md|ya?ml|css|html|txt|patch|tgz|service|x)$/i;
+  /(?:^|\.)(?:example|your-?(?:domain|company|org)|domain|company|acme|gserviceaccount|googlegroups|openssh)\.[a-z.]+$|no-?reply|^(?:lists?|groups)\.|^\dx\.|^\d+\.\d+\.|\.(?:example|test|invalid|localhost|local|lan|internal|png|jpe?g|svg|gif|webp|[cm]?[jt]sx?|json|md|ya?ml|css|html|txt|patch|tgz|service|x)$/i;
 
 function addresses(text: string): Span[] {
   if (!text.includes("@")) return [];
@@ -30,12 +30,13 @@ const homePath = /(?:\/Users\/|\/home\/|\\Users\\{1,2})([^\s/\\"'`<>()[\]{}$%*|,
 const pathStart = /(?:^|[^\w.~})>/-]|file:\/\/|[A-Za-z]:\\?|\/mnt\/[a-z]|(?:^|\W)\/[a-z]|\s-[a-zA-Z])$/;
 
 const sharedAccount =
-  /^(?:runner(?:admin|~1)?|user(?:name)?\d?|(?:your|my|some)[-_]?(?:user)?(?:name)?|name|me|myself|you|someone|foo|bar|x+|alice|bob|(?:jane|john)(?:[._-]?doe)?|jdoe|example|test\d?|demo|staging|dev(?:eloper)?|shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|ec2-user|node|app(?:user)?|vscode|codespace|gitpod|circleci|travis|jenkins|gitlab-runner|git|ci|build(?:er)?|deploy|docker|vagrant|linuxbrew|pi|www|web|site|agent|sandbox|jovyan|nonroot|postgres|\..*|.)$/i;
+  /^(?:runner(?:admin|~1)?|user(?:name)?\d?|(?:your|my|some)[-_]?(?:user)?(?:name)?|name|me|myself|you|someone|foo|bar|x+|alice|bob|(?:jane|john)(?:[._-]?doe)?|jdoe|example|test\d?|demo|staging|dev(?:eloper)?|shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|ec2-user|node|app(?:user)?|vscode|codespace|gitpod|circleci|travis|jenkins|gitlab-runner|git|ci|build(?:er)?|deploy|docker|vagrant|linuxbrew|pi|www|web|site|agent|sandbox|jovyan|nonroot|postgres|\d+|\..*|.)$/i;
 
 function homePaths(text: string): Span[] {
   return matches(homePath, text).flatMap(({ 0: whole, 1: written = "", index }) => {
     const name = written.replace(/[.!?]+$/, "");
-    const isPath = pathStart.test(text.slice(Math.max(0, index - 8), index));
+    const before = text.slice(Math.max(0, index - 8), index);
+    const isPath = pathStart.test(before) && !/(?:GET|POST|PUT|PATCH|DELETE) $/.test(before);
     if (!isPath || name === "" || sharedAccount.test(name) || /\.(?:[jt]sx?|html|md|php|vue)$/.test(name)) return [];
     return spanOf(index + whole.length - written.length, name, "a home path with a user name");
   });

@@ -99,6 +99,12 @@ describe("a literal is assigned to a password-like key", () => {
     '"Authorization": "Basic §"',
     'headers.set("Authorization", "Token §")',
     "Sent Bearer §.",
+    "API key (prod): §",
+    "__API key__: §",
+    "API_TOKEN_CI=§",
+    "ENV API_KEY §",
+    "aws configure set aws_secret_access_key §",
+    "npm config set //registry.example.com/:_authToken §",
   ])("%s", (template) => expectFound(template, key));
 
   test.each([
@@ -114,6 +120,14 @@ describe("a literal is assigned to a password-like key", () => {
     "curl -s -u admin:§ localhost",
     "mysql -u root -p§ shop",
     "sshpass -p '§' ssh box",
+    "The password for staging is §",
+    "Password for the staging database: §",
+    "Password (staging): `§`",
+    "_Password_: §",
+    "the key for password=§",
+    "PASSWORD_ADMIN=§",
+    "CREATE USER app WITH PASSWORD '§';",
+    "CREATE USER 'app'@'%' IDENTIFIED BY '§';",
   ])("%s", (template) => expectFound(template, password));
 
   test.each([
@@ -172,6 +186,15 @@ test.each([
   '{ "generate-password": "^10.12.0", "password": "Wachtwoord", "showPassword": "anzeigen" }',
   "SECRET_GUARD=advisory",
   "PWD=/srv/app/current",
+  "PWD=/workspace",
+  '{ "changePassword": "/account", "imagePullSecret": "regcred2" }',
+  "secret: projects/123456789012/secrets/db/versions/1",
+  "Reset password: src/Auth/reset.ts:42. Reset password: SHOP-1234. Reset password: PR#1234",
+  "The password was SHA256-hashed. The password is AES256-encrypted.",
+  "| password | VARCHAR2 | not null |",
+  "The password for new users is generated. Token (JWT): RS256-signed. We set password rules2026 aside.",
+  "ALTER ROLE app PASSWORD '${DB_PASSWORD}'; ENV API_KEY $API_KEY",
+  "GET /home/dashboard, `/Users/123`, pkg@1.0.0-beta.rc and backup@nas.lan",
   "password_file: /run/secrets/db1",
   "secret: prod/db/password-v2",
   "Password: required, and hashed. The password is argon2id. Secret: rotated-2026-06-12.",
