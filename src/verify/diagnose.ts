@@ -29,8 +29,9 @@ const headlines: [Category, RegExp][] = [
 
 const unrunnable = new RegExp(
   [
-    /^\S*sh: .*(?:: (?:command )?not found|cannot open .*|No such file(?: or directory)?|Permission denied)$/,
-    /^No test(?: file)?s found|^Could not find '|^npm (?:error|ERR!) Missing script|requireStack: \[\]/,
+    /^\S*sh: .*(?:: (?:command )?not found|cannot open .*|can't cd to .*|No such file(?: or directory)?|Permission denied)$/,
+    /^No test(?: file)?s found|^Could not find '|^npm (?:error|ERR!) (?:Missing script|enoent Could not read package\.json)/,
+    /requireStack: \[\]/,
     /^=* ?(?:no tests ran|\d+ deselected) in |^ERROR: (?:file or directory )?not found/,
     /^\S*python[\d.]*: (?:No module named|can't open file)|^error: no test target|No rule to make target/,
   ]

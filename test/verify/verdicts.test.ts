@@ -134,7 +134,7 @@ describe("the red gate", () => {
     expect(run).toMatchObject({ verdict: "vacuous-reproduction", status: 1, attempts: 0 });
   });
 
-  test.each(["no-such-runner", "sh test/missing.sh", "node missing.js"])(
+  test.each(["no-such-runner", "sh test/missing.sh", "node missing.js", "cd missing && true", "npm test --prefix src"])(
     "takes `%s` for no real failure",
     async (command) => {
       const run = await repair(broken(), fix, "--reproduction", command, "--require-red");
