@@ -65,6 +65,13 @@ describe("the run folder", () => {
   test("is no part of the base when it lies in the working tree", () => {
     expect(broken().json("verify", "--tests", "test ! -e out", "--out", "out").verdict).toBe("passed");
   });
+
+  test.each(["notes", "."])("keeps the user's untracked files in the base when it is %s", (out) => {
+    const repo = broken();
+    repo.write({ "notes/new.txt": "mine" });
+    const tests = `test -f notes/new.txt && test ! -e ${out}/run.json`;
+    expect(repo.json("verify", "--tests", tests, "--out", out).verdict).toBe("passed");
+  });
 });
 
 describe("envelopes", () => {

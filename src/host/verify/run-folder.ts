@@ -19,6 +19,11 @@ const contents = [
   ...reports.flatMap((name) => [name, `${name}.envelope.json`]),
 ];
 
+/** All that a run may write in `folder`. Whatever else is there is the user's. */
+export function runFiles(folder: string): string[] {
+  return [...contents, "run.json"].map((name) => join(folder, name));
+}
+
 /** What a run leaves behind. Names are relative to it. */
 export interface RunFolder {
   path: string;

@@ -12,6 +12,7 @@ import { commandEnvironment, type Environment } from "./environment.ts";
 import { within } from "./paths.ts";
 import { type Finished, runProcess } from "./process.ts";
 import { removeFolder } from "./program.ts";
+import { runFiles } from "./run-folder.ts";
 import { type Base, commonDir, packBase, snapshot } from "./snapshot.ts";
 
 export interface Invocation {
@@ -39,7 +40,7 @@ export async function withWorkspace<Result>(
 ): Promise<Result> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "memlint-verify-")));
   try {
-    const base = await snapshot(repository, scratch, [runDir, scratch]);
+    const base = await snapshot(repository, scratch, [...runFiles(runDir), scratch]);
     if (!base.folders.has(base.prefix.slice(0, -1))) {
       throw new MemlintError(`Git sees no file in ${base.prefix}, so there is nothing to verify there.`);
     }
