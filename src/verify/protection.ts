@@ -43,7 +43,7 @@ export function guardFor(plan: Plan, { files, prefix }: Omit<Sources, "tops">, r
     }
   }
   const protect = plan.protect.map((glob) => ({ glob, matches: matcher(glob) }));
-  const allow = plan.allow.map(matcher);
+  const inScope = scopeOf(plan.allow);
   const hasLayer = files.has(`${prefix}${CONTINUITY}`);
 
   const packageScripts = (folder: string): Record<string, unknown> => {
@@ -72,13 +72,27 @@ export function guardFor(plan: Plan, { files, prefix }: Omit<Sources, "tops">, r
       const file = fromRoot(change.path, prefix);
       const why = protection(change, file);
       if (why) return [{ verdict: "protected-tests-mutated", file, why }];
-      const allowed = allow.length === 0 || allow.some((matches) => matches(file));
-      return allowed ? [] : [{ verdict: "out-of-scope", file, why: "outside --allow" }];
+      return inScope(file) ? [] : [{ verdict: "out-of-scope", file, why: "outside --allow" }];
     });
+}
+
+/** `!(a|b)` is a pattern of its own. */
+const negation = /^!(?!\()/;
+
+/** A negated glob takes files out of the scope. As one more alternative, it would let in nearly all of them. */
+function scopeOf(globs: string[]): (file: string) => boolean {
+  const wanted = globs.filter((glob) => !negation.test(glob)).map(matcher);
+  const limits = globs.filter((glob) => negation.test(glob)).map(matcher);
+  return (file) =>
+    (wanted.length === 0 || wanted.some((matches) => matches(file))) && limits.every((matches) => matches(file));
 }
 
 /** A folder stands for all that is in it, and a name with brackets for itself. */
 function matcher(glob: string): (file: string) => boolean {
+  if (negation.test(glob)) {
+    const excluded = matcher(glob.slice(1));
+    return (file) => !excluded(file);
+  }
   const pattern = posix.normalize(glob).replace(/(?<=.)\/$/, "");
   const patterns = pattern === "." ? ["**"] : pattern.startsWith("!") ? [pattern] : [pattern, `${pattern}/**`];
   const matches = picomatch(patterns, { dot: true });

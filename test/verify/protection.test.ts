@@ -56,6 +56,15 @@ describe("a hook's changes", () => {
     });
   });
 
+  test.each([
+    [["src", "!src/vendor"], "notes.txt (outside --allow) and src/vendor/a.js (outside --allow)"],
+    [["!src/vendor"], "src/vendor/a.js (outside --allow)"],
+  ])("are out of scope where one of %j excludes them", async (globs, changed) => {
+    const hook = `${fix}; mkdir src/vendor; touch notes.txt src/vendor/a.js`;
+    const run = await repair(broken(), hook, ...globs.flatMap((glob) => ["--allow", glob]));
+    expect(run).toMatchObject({ verdict: "out-of-scope", reason: `The hook changed ${changed}.` });
+  });
+
   test("do not include ignored files, or what the checks write", async () => {
     const tests = `touch test/report.xml; echo run >> 'data/my list.txt'; ${check}`;
     const run = await repair(
