@@ -10,6 +10,8 @@ describe("usage", () => {
   test.each([
     [[], "Nothing to run"],
     [["--tests", " "], "--tests is empty"],
+    [["--tests", check, "--tests", "true"], "Join the commands with &&"],
+    [["--tests", "true", "--holdout", check, "--holdout", "true"], "Join the commands with &&"],
     [["--tests", check, "--require-red"], "--require-red needs a reproduction"],
     [["--tests", check, "--fix-hook", fix], "--via bwrap, or pass --allow-unsafe-host"],
     [["--tests", check, "--fanout", "2"], "--fanout needs a --fix-hook"],
