@@ -14,6 +14,8 @@ export const LIMITS = {
   blockLines: 5_000,
   /** List and quote markers on one line. */
   nesting: 32,
+  /** Columns of a table. */
+  columns: 200,
   /** Footers that share one block. */
   footers: 20,
   /** Brackets, backticks and tildes in a paragraph whose inline markup has to be read. */

@@ -36,6 +36,9 @@ function shapeOf(line: string, next: string, number: number): string {
   if (markers.length > LIMITS.nesting && isTooDeep(markers, rest)) {
     throw new PastLimit(number, `lists and quotes are nested more than ${LIMITS.nesting} deep here. Flatten them.`);
   }
+  if (rest.length > LIMITS.columns && TABLE_DELIMITER.test(line) && line.split("|").length > LIMITS.columns + 2) {
+    throw new PastLimit(number, `this table has more than ${LIMITS.columns} columns. Split it.`);
+  }
   // A table's first row has to keep its number of cells.
   if (TABLE_DELIMITER.test(next) && /[|:]/.test(next) && !RULE_OR_UNDERLINE.test(rest)) {
     return markers + (/^\|[^>]*$/.test(rest) ? rest.replace(/(?<=\|)[^|\\]+(?=\|)/g, "x") : rest);

@@ -201,6 +201,7 @@ describe("hostile files", () => {
     ],
     ["brackets", `${"[".repeat(40_000)}](x)\n`, "brackets"],
     ["one endless item", `- x\n${"  - y\n".repeat(100_000)}`, "more than 5000 lines"],
+    ["the columns of a table", `${"|a".repeat(100_000)}|\n${"|-".repeat(100_000)}|\n`, "more than 200 columns"],
     ["an endless line", `ghp_${"a".repeat(6e6)}`, "line 1 is longer"],
     ["endless blank lines", "\n".repeat(2e7), "more than 500000 lines"],
     ["footers in one block", `- x\n${"  <!-- id: a-b -->\n".repeat(1000)}`, "more than 20 footers"],
