@@ -326,6 +326,19 @@ describe("decay", () => {
       expect(await after(entry)).toEqual([]);
   });
 
+  test("an open thread is stale only past its window", async () => {
+    const at = (count) => findings({ ...NO_RITUALS, [CONTINUITY]: fact("a-b", "[ ] Open."), ...logs(count) });
+    expect([await at(40), await at(41)]).toEqual([[], ["thread-stale a-b continuity.md:1"]]);
+  });
+
+  test("an unknown id in a log up to the last review is history", async () => {
+    const log = references("no-such-id");
+    const continuity = `## Project State\n- **last_review:** through ${logName(1)}\n`;
+    expect(await findings({ [CONTINUITY]: continuity, ...logs(2, { 1: log, 2: log }) })).toEqual([
+      `unknown-reference - sessions/${logName(2)}.md:6`,
+    ]);
+  });
+
   test("only id-like words are unknown references", async () => {
     const log = references("Created: none", "re-verified: 2026-02-01-090000, decay-policy.md, Follow-Up, no-such-id");
     expect((await lint({ root: layer(logs(1, { 1: log })).root })).findings).toMatchObject([

@@ -125,6 +125,21 @@ describe("the Vision", () => {
   });
 });
 
+test("a conflict of claims stands at the one with less authority, and says why", async () => {
+  const claim = (id, value) => fact(id, `X\n  - sets: db = ${value}`);
+  const reported = async (section) => {
+    const { root } = layer({
+      [CONTINUITY]: `## Key Decisions\n${claim("a-b", "one")}## ${section}\n${claim("c-d", "two")}`,
+    });
+    return (await lint({ root })).findings.map(({ message }) => message.split(". ")[0]);
+  };
+  expect(await reported("Architectural Invariants")).toEqual([
+    "a-b sets db to one, but c-d, an invariant, sets it to two",
+  ]);
+  expect(await reported("Conventions")).toEqual(["c-d sets db to two, but a-b, which stands higher, sets it to one"]);
+  expect(await reported("More Key Decisions")).toEqual(["c-d sets db to two, but a-b sets it to one"]);
+});
+
 describe("decision records and design documents", () => {
   const sample = "# ADR\n\n```\n## ADR-0000 — Sample\n<!-- id: adr-0000 | formalizes: nothing-real -->\n```\n";
   const record = (number, status, fields = "") =>
@@ -138,6 +153,18 @@ describe("decision records and design documents", () => {
     const continuity = `## Key Decisions\n${fact("a-b", "A (ADR-0002), see ADR-0042 elsewhere")}${fact("c-d", "C (ADR-0001)")}`;
     expect(await findings({ ...vision(), "docs/arch-decisions/ADR.md": records, [CONTINUITY]: continuity })).toEqual([
       "adr-mismatch c-d continuity.md:4",
+    ]);
+  });
+
+  test("an Accepted record must not explain a superseded fact", async () => {
+    const files = (status) => ({
+      ...vision(),
+      [CONTINUITY]: fact("a-b", "A", { tier: "superseded" }),
+      "docs/arch-decisions/ADR.md": record(1, status, " | formalizes: a-b"),
+    });
+    expect([await findings(files("Accepted")), await findings(files("Deprecated"))]).toEqual([
+      ["adr-mismatch adr-0001 docs/arch-decisions/ADR.md:4"],
+      [],
     ]);
   });
 
