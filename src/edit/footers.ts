@@ -35,8 +35,13 @@ export function setFields(draft: Draft, { file, footer }: Fact, wanted: Fields):
   });
 }
 
-export async function refresh(draft: Draft, facts: Fact[]): Promise<void> {
-  await draft.apply(facts.flatMap((fact) => setFields(draft, fact, staleFields(draft.graph, fact))));
+/** Only the review fills in a missing origin. */
+export async function refresh(draft: Draft, facts: Fact[], withOrigin = false): Promise<void> {
+  const fieldsFor = (fact: Fact): Fields => ({
+    ...staleFields(draft.graph, fact),
+    ...(!withOrigin && { origin: undefined }),
+  });
+  await draft.apply(facts.flatMap((fact) => setFields(draft, fact, fieldsFor(fact))));
 }
 
 /** Writes both halves of each supersession. */

@@ -31,7 +31,7 @@ export async function carryOut(draft: Draft, plan: ReviewPlan): Promise<void> {
     date,
   );
   await reindex(draft, plan.reindexed);
-  await refresh(draft, draft.graph.live);
+  await refresh(draft, draft.graph.live, true);
   const stamp = stampText(through);
   await draft.apply(
     setState(draft, { last_review: stamp, ...(plan.checksInvariants && { last_invariant_check: stamp }) }),

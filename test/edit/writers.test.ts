@@ -261,7 +261,7 @@ describe("--fix", () => {
   test("changes only the footer's bytes", async () => {
     const text = (fields) =>
       `\uFEFF# 🚀\r\n\r\n| a | b |\r\n|---|---|\r\n\r\n*   🎉 Fact.\n    <!--id: a-b|Tier:  ${fields} | x: y -->`;
-    const folder = layer({ [CONTINUITY]: text("archive-candidate"), ...logs(1, { 1: references("a-b") }) });
+    const folder = layer({ [CONTINUITY]: text("archive-candidate"), ...logs(1, { 1: references("Created: a-b") }) });
     await fix({ root: folder.root });
     expect(folder.read(CONTINUITY)).toBe(text("active").replace("x: y", "x: y | last_used: 2026-02-01 | uses: 1"));
   });
