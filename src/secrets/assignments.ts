@@ -7,7 +7,7 @@ import { type Span, spanOf } from "./span.ts";
  * What the key is for may follow. That is only looked ahead at, since it may hold a key itself.
  */
 const keyEnd =
-  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
+  /(pass(?:word|wd|phrase)?|pwd|p(?<=_p)(?:w|at)|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
 
 /** What stands between a key and its value. */
 const joints = [
@@ -17,6 +17,7 @@ const joints = [
   /[`*]{0,2} {1,40}\| {1,40}/,
   /\\?["']?(?:,?\s{1,80}|,)\\?["']?[Vv]alue\\?["']? ?[:=] ?/,
   /["'], ?(?=["'](?:[Bb]earer|Basic|[Tt]oken) )/,
+  /["'], ?(?<=define\( ?["']\w{3,60}["'], ?)/,
   /[`*]{0,2} (?:is|was):? /,
   />(?=[^\s<]{1,256}<\/)/,
   / (?<=\s--[\w-]{3,40} )/,
@@ -27,11 +28,11 @@ const anyJoint = new RegExp(joints.map(({ source }) => source).join("|"), "y");
 
 const keyStart = /(?<=([\w.-]{0,60}(?: [\w.-]{0,20})?))/y;
 const secretKey =
-  /(?:api|access|secret|private|signing|encryption|master|license|account|auth|client|app|admin|service|subscription|role|shared|session|hmac|jwt)[-_. ]?$/i;
+  /(?:api|access|secret|private|signing|encryption|master|license|account|auth|client|app|admin|service|subscription|role|shared|session|hmac|jwt|stripe|openai|anthropic|sendgrid|mailgun|twilio|datadog|aws)[-_. ]?$/i;
 const publicName =
   /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf|forgot|show|hide|pull)[-_. ]?$/i;
 
-const quotedValue = /(\\?["'`]|[“‘])((?:(?!\1)[^\n”’]){1,4096})(?:\1|[”’])/y;
+const quotedValue = /(?:[bru](?=["']))?(\\?["'`]|[“‘])((?:(?!\1)[^\n”’]){1,4096})(?:\1|[”’])/y;
 /** A bare word ends where the next parameter, property or statement or a closing tag starts. */
 const bareValue = /[^\s"'`]+?(?=$|[\s"'`]|[&;,][\w.-]{1,40}=|,[\w.]{1,40}[:(]|;[a-z]{2,8} |<\/|-->|\\n)/y;
 const defaultValue = /\$\{[\w.-]{1,80}:[-=]?([^\s}]{1,512})\}/y;
@@ -52,7 +53,7 @@ export function assignedSecrets(text: string, isConfiguration: boolean): Span[] 
     if (!family || !joint) continue;
     const value = valueAt(text, end + joint.length, joint);
     if (!value) continue;
-    if (isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
+    if (!isPublicId(before + word, value) && isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
       spans.push(spanOf(value.start, value.text, kinds[value.afterScheme ? "authorization" : family]));
       readTo = value.start + value.text.length;
     } else if (value.text.length > 256) {
@@ -94,10 +95,19 @@ function familyOf(before: string, word: string): Family | undefined {
   if (name === "pass")
     return /^$|(?:[A-Z]_|(?:db|smtp|mail|user|admin|ssh|auth)[-_.]?)$/.test(before) ? "password" : undefined;
   if (name === "key") return secretKey.test(before) || (word === "KEY" && isVendorKey(before)) ? "secret" : undefined;
+  if (name === "pat") return "token";
   if (name.startsWith("p")) return "password";
   if (name === "secret") return "secret";
   if (name === "authorization") return name;
   return name !== "auth" || startsWord ? "token" : undefined;
+}
+
+/** A commit after `auth:` in a list of changes, the address of a crypto token, or git's signing key. */
+function isPublicId(key: string, { text, quoted }: Value): boolean {
+  if (/(?:^| )auth$/i.test(key)) return !quoted && /^(?:[\da-f]{7,12}|[\da-f]{40})$/.test(text);
+  return /signingkey$/i.test(key)
+    ? /^(?:0x)?[\dA-F]{8,40}$/.test(text)
+    : /token$/i.test(key) && /^0x[\da-f]{40}$/i.test(text);
 }
 
 /** `STRIPE_KEY`, but not `CACHE_KEY`. */
@@ -116,7 +126,7 @@ function valueAt(text: string, offset: number, joint: string): Value | undefined
   const schemeLength = matchAt(scheme, text, offset)?.[0].length ?? 0;
   const afterScheme = schemeLength > 0;
   const quote = matchAt(quotedValue, text, offset + schemeLength);
-  const start = offset + schemeLength + (quote?.[1]?.length ?? 0);
+  const start = offset + schemeLength + (quote ? quote[0].indexOf(quote[1] ?? "") + (quote[1]?.length ?? 0) : 0);
   const { 0: variable = "", 1: fallback } = matchAt(defaultValue, text, start) ?? [];
   if (fallback) {
     return { start: start + variable.length - fallback.length - 1, text: fallback, quoted: false, afterScheme };

@@ -72,6 +72,7 @@ export function isPassword(value: string, setting: Setting): boolean {
   const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value);
   if (isName || /^v?\d+(?:[-.:/]\d+)+(?:T[\d:.]+Z?)?(?:\.md)?$/.test(value)) return false;
   const isId = /^[\p{L}\d]+(?:[-_/][\p{L}\d.]+)+$/u.test(value) && value === value.toLowerCase() && isWords(value);
+  if (/^\d+\+?-?(?:chars?|characters?|bytes?|bits?|digits?)\b/i.test(value)) return false;
   const isTicket = /^[A-Z]{2,10}[-#]\d{1,6}$/.test(value);
   if ((isId || isTicket) && setting !== "literal") return false;
   if (isToken(value, 10) || (/\p{L}/u.test(value) && /\d|\w[@#$%^&*]\w/.test(value))) return true;

@@ -211,3 +211,25 @@ test.each([
 ])("%s is left alone", async (text) => {
   expect(await findSensitive(text)).toEqual({ masked: text, found: [] });
 });
+
+describe("less common places", () => {
+  test.each([
+    "GITHUB_PAT=§",
+    "DB_PW=§",
+    "stripe_key: §",
+    "define('DB_PASSWORD', '§');",
+    'SECRET_KEY = b"§"',
+    "git clone https://§@example.com/a.git",
+    "GET https://example.com/v1/maps?q=a&key=§",
+    "machine example.com\n  login bot\n  password §\n",
+  ])("%j", (template) => expectFound(template, key));
+
+  test.each([
+    `- auth: ${hex(40)}`,
+    `token: 0x${hex(40)}`,
+    `signingkey = ${hex(16).toUpperCase()}`,
+    "The password is 16+chars now.",
+    "https://example.com/search?key=retry-backoff-settings",
+    "file_pat = src/**/*.test.ts",
+  ])("%j is silent", async (text) => expect((await findSensitive(text)).found).toEqual([]));
+});
