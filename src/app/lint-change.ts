@@ -8,6 +8,7 @@ import { MemlintError } from "../model/errors.ts";
 import type { Diagnosis } from "../model/finding.ts";
 import { assemble } from "../model/layer.ts";
 import { CONTINUITY } from "../model/layout.ts";
+import { NOTHING_OUTSIDE } from "../model/outside.ts";
 import type { FileSource } from "../model/source.ts";
 import { readConfig } from "./config.ts";
 import { findPlace, type OpenLayer } from "./layer.ts";
@@ -75,11 +76,12 @@ export async function inspectChange(
   const again = fired.has("unused-suppression")
     ? rules
     : rules.filter(({ name, compares }) => fired.has(name) && !compares);
+  const looksOutside = again.some(({ name }) => ["broken-trace", "broken-link", "forbidden-code"].includes(name));
   const old = new Set<Diagnosis>();
   for (const parent of again.length > 0 ? parents : []) {
     const context = {
       graph: parent.graph,
-      outside: await gatherOutside(parent.source, parent.graph, config),
+      outside: looksOutside ? await gatherOutside(parent.source, parent.graph, config) : NOTHING_OUTSIDE,
       isOldDamage,
     };
     const earlier = byValue(runRules(context, config, again), parent.source, parent.graph);

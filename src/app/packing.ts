@@ -29,16 +29,20 @@ export function pack({ log, facts, ...file }: LayerFile): Entry<Packed> {
   }
   const { name: _name, file: _file, summary, mentions, declarations, ...ofLog } = log;
   const { path: _path, role: _role, ...ofFile } = file;
-  const cells = declarations.flatMap<Cell | Declaration>((one) =>
-    one.leads || one.command
-      ? one
-      : [one.id, one.line, one.column, LABELS.includes(one.label) ? LABELS.indexOf(one.label) : one.label],
-  );
+  const cells: PackedLog[0] = [];
+  for (const one of declarations) {
+    const label = LABELS.indexOf(one.label);
+    if (one.leads || one.command) cells.push({ ...one, id: copyOf(one.id), label: copyOf(one.label) });
+    else cells.push(copyOf(one.id), one.line, one.column, label < 0 ? copyOf(one.label) : label);
+  }
   const isPlain = Object.keys(ofLog).length + Object.keys(ofFile).length === 0;
-  const packed: PackedLog = isPlain ? [cells, mentions] : [cells, mentions, ofLog, ofFile];
-  // Words cut from a text keep all of it in memory, and copies do not.
-  const [copy, prose] = JSON.parse(JSON.stringify([packed, summary])) as Entry<PackedLog>;
-  return [copy, prose];
+  const words = mentions.map(copyOf);
+  return [isPlain ? [cells, words] : [cells, words, ofLog, ofFile], copyOf(summary)];
+}
+
+/** In V8 a string cut from a text keeps all of that text in memory. Joining it to another makes a copy. */
+function copyOf(text: string): string {
+  return ` ${text}`.slice(1);
 }
 
 export function unpack(path: string, [packed, prose]: Entry<Packed>): LayerFile {

@@ -20,9 +20,12 @@ import { readCodeTags } from "./tags.ts";
 
 /** The review's report. It writes nothing. */
 export async function planReview(options: LayerOptions & { now?: Date } = {}): Promise<ReviewResult> {
-  const layer = await openLayer(options);
+  return reportOn(await openLayer(options), options.now);
+}
+
+function reportOn(layer: OpenLayer, now = new Date()): Promise<ReviewResult> {
   requireSound(layer.graph, "moves");
-  return reportOf(layer, planReviewOf(layer.graph, options.now ?? new Date()), layer.graph);
+  return reportOf(layer, planReviewOf(layer.graph, now), layer.graph);
 }
 
 /** Carries the review out. */
@@ -36,8 +39,10 @@ export async function applyReview(options: WriteOptions = {}): Promise<ReviewRes
   return { ...report, ...result };
 }
 
-export async function reviewPage(options: LayerOptions, review: ReviewResult): Promise<PageData> {
-  return { ...(await pageOf(await openLayer(options))), review };
+/** The page of a review that was just applied, or else of the plan. */
+export async function reviewPage(options: LayerOptions, applied?: ReviewResult): Promise<PageData> {
+  const layer = await openLayer(options);
+  return { review: applied ?? (await reportOn(layer)), ...(await pageOf(layer)) };
 }
 
 /** `shown` is the state whose lines the reader will find in the files. */

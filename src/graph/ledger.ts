@@ -60,7 +60,7 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
   const usage = (fact: Fact): Usage => usages.get(ids.get(fact.id)) ?? UNUSED;
   const logsAfter = ({ through, date }: Stamp): number => {
     if (through) return logs.length - partition(logs, ({ name }) => sortKey(name) <= sortKey(through));
-    return logs.length - (date ? partition(logs, ({ name }) => (dateOf(name) ?? "") <= date) : 0);
+    return logs.length - (date ? partition(logs, ({ name }) => name.slice(0, 10) <= date || !dateOf(name)) : 0);
   };
   const logNamed = (name: string): Log | undefined => {
     const log = logs[logs.length - 1 - logsAfter({ through: name })];

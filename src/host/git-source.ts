@@ -61,8 +61,8 @@ export function fromRoot(prefix: string, path: string): string {
 /** The contents of blobs, in the order asked for. */
 export function* readBlobs({ top }: Repository, blobs: string[]): Generator<Content> {
   // In batches, so that a large layer is never in memory all at once.
-  for (let from = 0; from < blobs.length; from += 4000) {
-    const batch = blobs.slice(from, from + 4000);
+  for (let from = 0; from < blobs.length; from += 2000) {
+    const batch = blobs.slice(from, from + 2000);
     const { status, stdout, stderr } = tryGit(top, ["cat-file", "--batch", "--buffer"], {
       input: `${batch.join("\n")}\n`,
     });

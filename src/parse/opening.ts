@@ -35,13 +35,15 @@ export function readOpening(text: string): Opening {
   }
   if (opening.tag !== "gap") opening.dropped = undefined;
 
-  const [, marks = "", rest = ""] = /^([\s*_~]*)(.*)$/s.exec(text.slice(end, end + 2000)) ?? [];
-  const sentence = firstSentence(rest);
-  opening.gate = GATES.find(([pattern]) => pattern.test(sentence))?.[1] ?? opening.gate;
-  const isBold = ((text.slice(0, end) + marks).match(/\*\*|__/g)?.length ?? 0) % 2 === 1;
+  const head = text.slice(end, end + 600);
+  const restStart = Math.max(0, head.search(/[^\s*_~]/));
+  const rest = head.slice(restStart);
+  const isBold = text.slice(0, end + restStart).split(/\*\*|__/).length % 2 === 0;
   const bold = isBold ? plainText(rest.split(/\*\*|__(?!\w)/, 1)[0] ?? "") : "";
   // A bold label such as `**language:**` says nothing without what follows it.
-  opening.title = clipped(bold && !bold.endsWith(":") ? bold.replace(/[,;]$/, "") : sentence || plainText(text), 160);
+  const isTitle = bold !== "" && !bold.endsWith(":") && rest[bold.length + 2] !== ":";
+  opening.title = clipped(isTitle ? bold.replace(/[,;]$/, "") : firstSentence(rest) || plainText(text), 160);
+  opening.gate = GATES.find(([pattern]) => pattern.test(opening.title))?.[1] ?? opening.gate;
   return opening;
 }
 

@@ -13,7 +13,7 @@ const urlToken = /:\/\/(?:(?=[\w-]{20,256}@)|[^\s"'`<>]{1,300}?[?&](?:key|sig|si
 
 const netrcLogin = /machine [\w.-]{3,100}\s{1,20}login \S{1,100}\s{1,20}password (\S{1,256})/g;
 
-const sqlLogin = /(?:PASSWORD|with password|IDENTIFIED BY) '([^\s']{1,256})'/g;
+const sqlLogin = / '(?<=(?:PASSWORD|with password|IDENTIFIED BY) ')([^\s']{1,256})'/g;
 
 const bearer = /Bearer ([\w.~+/=-]{19,}[\w~+/=-])/g;
 

@@ -33,6 +33,7 @@ const sharedAccount =
   /^(?:runner(?:admin|~1)?|user(?:name)?\d?|(?:your|my|some)[-_]?(?:user)?(?:name)?|name|me|myself|you|someone|foo|bar|x+|alice|bob|(?:jane|john)(?:[._-]?doe)?|jdoe|example|test\d?|demo|staging|dev(?:eloper)?|shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|ec2-user|node|app(?:user)?|vscode|codespace|gitpod|circleci|travis|jenkins|gitlab-runner|git|ci|build(?:er)?|deploy|docker|vagrant|linuxbrew|pi|www|web|site|agent|sandbox|jovyan|nonroot|postgres|\d+|\..*|.)$/i;
 
 function homePaths(text: string): Span[] {
+  if (!text.includes("Users") && !text.includes("/home/")) return [];
   return matches(homePath, text).flatMap(({ 0: whole, 1: written = "", index }) => {
     const name = written.replace(/[.!?]+$/, "");
     const before = text.slice(Math.max(0, index - 8), index);

@@ -43,6 +43,7 @@ describe("serves", () => {
     ["X ~~→ serves: bp-gone~~", []],
     ["X <!-- once serves: bp-gone -->", []],
     ["[x] Drift: bp-a serves: bp-gone", []],
+    ["[x] **Drift**: bp-a serves: bp-gone", []],
     ["X → serves: no-such-thing", ["broken-trace error"]],
     ["X serves [[nothing]]", ["broken-trace error"]],
     ["X serves: `nothing`", ["broken-trace error"]],

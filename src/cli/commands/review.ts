@@ -10,12 +10,15 @@ export function reviewCommand(program: Command): void {
       const { applyReview, planReview, reviewPage } = await import("../../app/review.ts");
       if (flags.dryRun) return printEdit(flags, await applyReview(flags), "");
       const applied = flags.apply && (await applyReview(flags));
-      const result = applied ?? (await planReview(flags));
       if (applied) noteFindings(flags, applied);
-      await print(flags, result, async () =>
-        flags.format === "html"
-          ? (await import("../../report/html/page.ts")).renderPage(await reviewPage(flags, result))
-          : (await import("../../report/review.ts")).renderReview(result),
-      );
+      if (flags.format === "html") {
+        const [{ renderPage }, page] = await Promise.all([
+          import("../../report/html/page.ts"),
+          reviewPage(flags, applied),
+        ]);
+        return print(flags, page.graph, () => renderPage(page));
+      }
+      const result = applied ?? (await planReview(flags));
+      await print(flags, result, async () => (await import("../../report/review.ts")).renderReview(result));
     });
 }
