@@ -43,10 +43,14 @@ export async function inspect(options: LintOptions): Promise<Inspection> {
 }
 
 export async function inspectLayer(layer: OpenLayer, rules?: string[]): Promise<Inspection> {
-  const { root, source, graph, caches } = layer;
+  return applyBaseline(layer, await diagnose(layer, rules));
+}
+
+/** The findings before any baseline. */
+export async function diagnose({ root, source, graph, caches }: OpenLayer, rules?: string[]): Promise<Diagnosis[]> {
   const config = await readConfig(root, { source, cache: caches.files });
   const outside = await gatherOutside(source, graph, config);
-  return applyBaseline(layer, runRules({ graph, outside }, config, selectRules(rules)));
+  return runRules({ graph, outside }, config, selectRules(rules));
 }
 
 async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<Inspection> {

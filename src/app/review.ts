@@ -5,7 +5,7 @@ import { coverageOf, gapProgress } from "../graph/view.ts";
 import { pathsTouchedSince } from "../host/history.ts";
 import { type Fact, isPinned, isSuperseded } from "../model/fact.ts";
 import { stateEntry } from "../model/layer.ts";
-import { SMOKE_TEST } from "../model/layout.ts";
+import { isMemoryPath, SMOKE_TEST } from "../model/layout.ts";
 import { readStamp, timeOf } from "../model/log.ts";
 import type { Tag } from "../model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../model/paths.ts";
@@ -107,7 +107,7 @@ function touchedSinceReview({ repository, graph }: OpenLayer): string[] {
   const { through, date } = readStamp(stateEntry(graph.layer, "last_review")?.value ?? "");
   const since = timeOf(through ?? date ?? "");
   // Memory changes in every session, which says nothing about one fact.
-  return repository ? pathsTouchedSince(repository, since).filter((path) => !path.startsWith("memory/")) : [];
+  return repository ? pathsTouchedSince(repository, since).filter((path) => !isMemoryPath(path)) : [];
 }
 
 function couldBeCore(graph: Graph, fact: Fact): boolean {

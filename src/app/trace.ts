@@ -1,6 +1,5 @@
 import { traceFact, tracePath } from "../graph/trace.ts";
 import { refusal } from "../model/errors.ts";
-import { normalId } from "../model/id.ts";
 import { didYouMean } from "../model/suggest.ts";
 import type { TraceResult } from "../model/view.ts";
 import { listed } from "../model/words.ts";
@@ -12,7 +11,7 @@ import { pathInRoot, readTags } from "./tags.ts";
 export async function trace(target: string, options: LayerOptions = {}): Promise<TraceResult> {
   const layer = await openLayer(options);
   const { graph, source } = layer;
-  const fact = graph.get(normalId(target)) ?? graph.present.find(({ id }) => id === target);
+  const fact = graph.named(target);
   if (fact) return traceFact(graph, fact, await readTags(layer));
 
   const path = pathInRoot(layer, target);

@@ -1,7 +1,6 @@
 import { buildGraph, type Graph } from "../graph/graph.ts";
 import { refusal } from "../model/errors.ts";
 import type { Fact } from "../model/fact.ts";
-import { normalId } from "../model/id.ts";
 import { assemble, type LayerFile } from "../model/layer.ts";
 import { CONTINUITY } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
@@ -34,9 +33,9 @@ export class Draft {
     this.#parse = parse;
   }
 
-  /** The fact with an id that a user gave. A thread without one goes by `file:line`. */
+  /** Refuses an id that names nothing. */
   fact(id: string): Fact {
-    const fact = this.graph.get(normalId(id)) ?? this.graph.present.find((other) => other.id === id);
+    const fact = this.graph.named(id);
     if (fact) return fact;
     throw refusal(
       `There is no fact ${id}.${didYouMean(this.graph.suggest(id)) || " `memlint recall WORDS` finds ids."}`,

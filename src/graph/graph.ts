@@ -1,4 +1,5 @@
 import { type Fact, isDesign, isSuperseded } from "../model/fact.ts";
+import { normalId } from "../model/id.ts";
 import type { Layer, LayerFile } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
 import type { Policy } from "../model/policy.ts";
@@ -19,6 +20,8 @@ export interface Graph extends Ids, Ledger, Links, Succession {
   /** Everything outside the archive, threads without an id included. */
   present: Fact[];
   vision: Fact | undefined;
+  /** The fact that a user means by an id. A thread without one goes by `file:line`. */
+  named(id: string): Fact | undefined;
   fileAt(path: string): LayerFile | undefined;
   standing(fact: Fact): Standing;
   altitudeOf(fact: Fact): Altitude | null;
@@ -49,6 +52,7 @@ export function buildGraph(layer: Layer): Graph {
     archived: facts.filter(({ place }) => place === "archive"),
     present,
     vision: written.find((fact) => !isSuperseded(fact)),
+    named: (id) => ids.get(normalId(id)) ?? present.find((fact) => fact.id === id),
     fileAt(path) {
       const file = layer.files[partition(layer.files, (other) => other.path < path)];
       return file?.path === path ? file : undefined;

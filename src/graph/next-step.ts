@@ -3,13 +3,13 @@ import type { Finding } from "../model/finding.ts";
 import { VISION } from "../model/layout.ts";
 import type { NextStep } from "../model/status.ts";
 import type { GapProgress } from "../model/view.ts";
-import { plural } from "../model/words.ts";
+import { plural, singleQuoted } from "../model/words.ts";
 import { isReviewDue } from "./due.ts";
 import type { Graph } from "./graph.ts";
 
 /** An id comes from a file, and the command may be pasted into a shell. */
 function quoted(id: string): string {
-  return /^\w[\w./:-]*$/.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`;
+  return /^\w[\w./:-]*$/.test(id) ? id : singleQuoted(id);
 }
 
 /** The one thing to do next. The first that applies wins. */

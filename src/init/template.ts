@@ -1,3 +1,5 @@
+import { singleQuoted } from "../model/words.ts";
+
 /** Fills each `{{blank}}`. A list takes a line for each entry, at the blank's indentation, and none when it is empty. */
 export function filled(template: string, values: Record<string, string | string[]>): string {
   return template.replace(
@@ -11,7 +13,7 @@ export function filled(template: string, values: Record<string, string | string[
 
 /** One word for a POSIX shell. */
 export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : singleQuoted(text);
 }
 
 /** A name in kebab-case, or nothing if it has no Latin letters or digits. */

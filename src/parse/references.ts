@@ -7,19 +7,16 @@ import type { Document } from "./document.ts";
 export interface Destination {
   start: number;
   end: number;
-  /** For a definition: its label. */
-  label?: string;
 }
 
-const DEFINITION = /([ \t]*\[([^\]^\n][^\]\n]*)\]:[ \t]*)(?:<([^<>\n]+)>|(\S+))(?=[ \t]*(?:["'(].*)?(?:\n|$))/y;
+const DEFINITION = /([ \t]*\[[^\]^\n][^\]\n]*\]:[ \t]*)(?:<([^<>\n]+)>|(\S+))(?=[ \t]*(?:["'(].*)?(?:\n|$))/y;
 const DESTINATION = /(\]\(\s*)(?:<([^<>\n]*)>|((?:[^\s()]|\([^\s()]*\))+))/y;
 
 export function findDestinations(doc: Document): Destination[] {
   return doc.leaves.flatMap((leaf): Destination[] => {
     const source = doc.source.slice(leaf.start, leaf.end);
     const definition = leaf.block.type === "paragraph" && matchAt(DEFINITION, source, 0);
-    if (definition)
-      return [{ ...rangeOf(leaf.start, definition[1], definition[3], definition[4]), label: definition[2] }];
+    if (definition) return [rangeOf(leaf.start, definition[1], definition[2], definition[3])];
     // Links to the web are neither checked nor adjusted, so they are not worth parsing for.
     if (!/\]\((?!https?:)/.test(source)) return [];
     return doc.spans(leaf).flatMap(({ type, start, end }) => {

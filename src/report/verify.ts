@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { clipped, listed, oneLine, plural } from "../model/words.ts";
+import { clipped, listed, oneLine, plural, singleQuoted } from "../model/words.ts";
 import { howItEnded, lastFailureOf, winnerOf } from "../verify/model.ts";
 import type { VerifyProgress, VerifyResult } from "../verify/result.ts";
 import { type Colors, inert } from "./terminal.ts";
@@ -76,5 +76,5 @@ function plain(text: string): string {
 }
 
 function quoted(path: string): string {
-  return /^[\w./@:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return /^[\w./@:-]+$/.test(path) ? path : singleQuoted(path);
 }

@@ -1,14 +1,15 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { MemlintError } from "../../model/errors.ts";
 import { CONFIG } from "../../model/layout.ts";
 import { findRepository, type Repository } from "../repository.ts";
 import { findRoot, realPath } from "../root.ts";
+import { isFolder } from "../workspace.ts";
 
 /** Verifying needs no layer. Without one, the root is the nearest folder with a configuration, else the current one. */
 export function findProject(given: string | undefined): { root: string; repository: Repository } {
   const start = findRoot(given) ?? realPath(given ?? ".");
-  if (!existsSync(start) || !statSync(start).isDirectory()) throw new MemlintError(`--root ${given} is not a folder.`);
+  if (!isFolder(start)) throw new MemlintError(`--root ${given} is not a folder.`);
   const { top } = findRepository(start) ?? {};
   if (!top) throw new MemlintError(`verify needs a git repository, and ${start} is not in one. Run git init.`);
 
