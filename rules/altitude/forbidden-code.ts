@@ -6,6 +6,7 @@ import { listed } from "../../src/model/words.ts";
 export default defineRule({
   name: "forbidden-code",
   severity: "error",
+  looksOutside: true,
   *check({ graph, outside }) {
     for (const fact of graph.present) {
       if (!fact.claims || !isInForce(fact)) continue;

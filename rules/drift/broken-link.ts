@@ -7,6 +7,7 @@ export default defineRule({
   name: "broken-link",
   severity: "warning",
   needs: ["facts", "logs"],
+  looksOutside: true,
   *check({ graph, outside }) {
     const { files } = graph.layer;
     let pages: Set<string> | undefined;

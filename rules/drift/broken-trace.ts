@@ -11,6 +11,7 @@ export default defineRule({
   severity: "error",
   vision: "softens",
   needs: ["facts"],
+  looksOutside: true,
   *check({ graph, outside }) {
     const missing = (subject: string, { target }: Unknown): string => {
       const lacksFooter = !graph.vision && graph.fileAt(VISION);

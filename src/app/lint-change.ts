@@ -76,7 +76,7 @@ export async function inspectChange(
   const again = fired.has("unused-suppression")
     ? rules
     : rules.filter(({ name, compares }) => fired.has(name) && !compares);
-  const looksOutside = again.some(({ name }) => ["broken-trace", "broken-link", "forbidden-code"].includes(name));
+  const looksOutside = again.some((rule) => rule.looksOutside);
   const old = new Set<Diagnosis>();
   for (const parent of again.length > 0 ? parents : []) {
     const context = {

@@ -46,6 +46,8 @@ export interface Rule {
   ages?: true;
   /** It is silent while a file that could hold these cannot be read, since its findings would be guesses. */
   needs?: ("facts" | "logs")[];
+  /** It judges one state by `outside`, which for the parent of a change is gathered only if such a rule fired. */
+  looksOutside?: true;
   /** `--fix` can repair it. */
   fixes?: true;
   check(context: Context): Iterable<Report>;
