@@ -1,4 +1,3 @@
-import type { Rule } from "../src/engine/rule.ts";
 import altitudeInversion from "./altitude/altitude-inversion.ts";
 import closedGapOpenWork from "./altitude/closed-gap-open-work.ts";
 import conflictingClaims from "./altitude/conflicting-claims.ts";
@@ -43,6 +42,7 @@ import unknownCheckbox from "./format/unknown-checkbox.ts";
 import unreadableFile from "./format/unreadable-file.ts";
 import unusedSuppression from "./format/unused-suppression.ts";
 import versionManifest from "./format/version-manifest.ts";
+import type { Rule } from "./rule.ts";
 import dangling from "./supersession/dangling.ts";
 import oneSidedSupersession from "./supersession/one-sided-supersession.ts";
 import servesSuperseded from "./supersession/serves-superseded.ts";

@@ -1,17 +1,17 @@
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
-import { asciiOnly } from "../src/model/words.ts";
+import { asciiOnly } from "../src/core/model/words.ts";
 
 /** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
 const chunks: Record<string, string> = {
-  diff: "src/report/diff.ts",
-  lock: "src/host/lock.ts",
-  schema: "src/config/schema.ts",
+  diff: "src/write/diff.ts",
+  lock: "src/core/host/lock.ts",
+  schema: "src/core/config/schema.ts",
   verify: "src/cli/run-verify.ts",
   mcp: "src/mcp/server.ts",
-  page: "src/report/html/page.ts",
-  providers: "src/secrets/providers.ts",
+  page: "src/trace/page/page.ts",
+  providers: "src/core/secrets/providers.ts",
 };
 
 const separateChunks: Plugin = {
@@ -46,7 +46,12 @@ const separateChunks: Plugin = {
 export async function bundleCli(outdir: string, shared: BuildOptions): Promise<Metafile> {
   const { metafile } = await build({
     ...shared,
-    entryPoints: { memlint: "src/cli/launch.ts", main: "src/cli/main.ts", remark: "src/parse/remark.ts", ...chunks },
+    entryPoints: {
+      memlint: "src/cli/launch.ts",
+      main: "src/cli/main.ts",
+      remark: "src/core/parse/remark.ts",
+      ...chunks,
+    },
     outdir,
     outExtension: { ".js": ".cjs" },
     format: "cjs",

@@ -1,6 +1,6 @@
-import { explain } from "../src/app/explain.ts";
-import { groupBy } from "../src/model/lists.ts";
-import { traitsOf } from "../src/report/rules.ts";
+import { groupBy } from "../src/core/model/lists.ts";
+import { explain } from "../src/lint/explain.ts";
+import { traitsOf } from "../src/lint/report/rule-list.ts";
 
 const FAMILIES: Record<string, string> = {
   drift: "The trace is missing or broken.",

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { lint } from "./app/lint.ts";
-import { findRoot, pathWithin, realPath } from "./host/root.ts";
-import { roleOf } from "./model/layout.ts";
+import { findRoot, pathWithin, realPath } from "./core/host/root.ts";
+import { roleOf } from "./core/model/layout.ts";
+import { lint } from "./lint/lint.ts";
 
 /** The part of a vfile that the plugin uses, so that the package needs no types from unified. */
 export interface LintedFile {

@@ -1,5 +1,5 @@
-import type { LintResult } from "../../src/model/finding.ts";
-import type { GraphView } from "../../src/model/view.ts";
+import type { LintResult } from "../../src/core/model/finding.ts";
+import type { GraphView } from "../../src/trace/model.ts";
 import { memlint, run } from "../harness/process.ts";
 import { linted, uncached } from "../harness/states.ts";
 import { interleave } from "../harness/timing.ts";

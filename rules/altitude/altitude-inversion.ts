@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { pointsDown } from "../../src/graph/altitudes.ts";
-import { isInForce, nameOf } from "../../src/model/fact.ts";
+import { pointsDown } from "../../src/core/graph/altitudes.ts";
+import { isInForce, nameOf } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "altitude-inversion",

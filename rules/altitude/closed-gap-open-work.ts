@@ -1,5 +1,5 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isDeliveredGap, isOpenThread, nameOf } from "../../src/model/fact.ts";
+import { isDeliveredGap, isOpenThread, nameOf } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "closed-gap-open-work",

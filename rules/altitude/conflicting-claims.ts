@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { heightOf } from "../../src/graph/altitudes.ts";
-import { conflictingSettings } from "../../src/graph/due.ts";
-import { type Fact, nameOf } from "../../src/model/fact.ts";
+import { heightOf } from "../../src/core/graph/altitudes.ts";
+import { conflictingSettings } from "../../src/core/graph/due.ts";
+import { type Fact, nameOf } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "conflicting-claims",

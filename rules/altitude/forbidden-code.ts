@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { claimsOf, isInForce, nameOf } from "../../src/model/fact.ts";
-import { within } from "../../src/model/position.ts";
-import { listed } from "../../src/model/words.ts";
+import { claimsOf, isInForce, nameOf } from "../../src/core/model/fact.ts";
+import { within } from "../../src/core/model/position.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "forbidden-code",

@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { traceCycles } from "../../src/graph/altitudes.ts";
-import { listed } from "../../src/model/words.ts";
+import { traceCycles } from "../../src/core/graph/altitudes.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "trace-cycle",

@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { sameText } from "../../src/model/link-target.ts";
-import { groupBy } from "../../src/model/lists.ts";
+import { sameText } from "../../src/core/model/link-target.ts";
+import { groupBy } from "../../src/core/model/lists.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "archive-index",

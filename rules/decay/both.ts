@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isDue } from "../../src/graph/due.ts";
-import { type Fact, isClosed } from "../../src/model/fact.ts";
-import { sameText } from "../../src/model/link-target.ts";
+import { isDue } from "../../src/core/graph/due.ts";
+import { type Fact, isClosed } from "../../src/core/model/fact.ts";
+import { sameText } from "../../src/core/model/link-target.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "both",

@@ -1,9 +1,9 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isDue } from "../../src/graph/due.ts";
-import { isPinned } from "../../src/model/fact.ts";
-import { CONTINUITY } from "../../src/model/layout.ts";
-import { topOf } from "../../src/model/position.ts";
-import { listed, plural } from "../../src/model/words.ts";
+import { isDue } from "../../src/core/graph/due.ts";
+import { isPinned } from "../../src/core/model/fact.ts";
+import { CONTINUITY } from "../../src/core/model/layout.ts";
+import { topOf } from "../../src/core/model/position.ts";
+import { listed, plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "continuity-bloat",

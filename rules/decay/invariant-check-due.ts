@@ -1,10 +1,10 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isInvariantCheckDue } from "../../src/graph/due.ts";
-import { isOpenGate } from "../../src/model/fact.ts";
-import { stateEntry } from "../../src/model/layer.ts";
-import { CONTINUITY } from "../../src/model/layout.ts";
-import { topOf, within } from "../../src/model/position.ts";
-import { plural } from "../../src/model/words.ts";
+import { isInvariantCheckDue } from "../../src/core/graph/due.ts";
+import { isOpenGate } from "../../src/core/model/fact.ts";
+import { stateEntry } from "../../src/core/model/layer.ts";
+import { CONTINUITY } from "../../src/core/model/layout.ts";
+import { topOf, within } from "../../src/core/model/position.ts";
+import { plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "invariant-check-due",

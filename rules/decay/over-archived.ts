@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { overArchived } from "../../src/graph/due.ts";
-import { planMoves } from "../../src/graph/moves.ts";
-import { plural } from "../../src/model/words.ts";
+import { overArchived } from "../../src/core/graph/due.ts";
+import { planMoves } from "../../src/core/graph/moves.ts";
+import { plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "over-archived",

@@ -1,5 +1,5 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { plural } from "../../src/model/words.ts";
+import { plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "overdue",

@@ -1,9 +1,9 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isReviewDue } from "../../src/graph/due.ts";
-import { stateEntry } from "../../src/model/layer.ts";
-import { CONTINUITY } from "../../src/model/layout.ts";
-import { topOf, within } from "../../src/model/position.ts";
-import { plural } from "../../src/model/words.ts";
+import { isReviewDue } from "../../src/core/graph/due.ts";
+import { stateEntry } from "../../src/core/model/layer.ts";
+import { CONTINUITY } from "../../src/core/model/layout.ts";
+import { topOf, within } from "../../src/core/model/position.ts";
+import { plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "review-overdue",

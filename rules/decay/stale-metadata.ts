@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { footerAt } from "../../src/model/fact.ts";
-import { plural } from "../../src/model/words.ts";
+import { footerAt } from "../../src/core/model/fact.ts";
+import { plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "stale-metadata",

@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { stalledThreads } from "../../src/graph/due.ts";
-import { plural } from "../../src/model/words.ts";
+import { stalledThreads } from "../../src/core/graph/due.ts";
+import { plural } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "thread-stale",

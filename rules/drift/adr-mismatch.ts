@@ -1,9 +1,9 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { type Fact, isClosed, isInForce, isSuperseded, nameOf } from "../../src/model/fact.ts";
-import { groupBy } from "../../src/model/lists.ts";
-import { type Position, within } from "../../src/model/position.ts";
-import { didYouMean } from "../../src/model/suggest.ts";
-import { listed } from "../../src/model/words.ts";
+import { type Fact, isClosed, isInForce, isSuperseded, nameOf } from "../../src/core/model/fact.ts";
+import { groupBy } from "../../src/core/model/lists.ts";
+import { type Position, within } from "../../src/core/model/position.ts";
+import { didYouMean } from "../../src/core/model/suggest.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "adr-mismatch",

@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { linkedPath } from "../../src/model/link-target.ts";
-import { within } from "../../src/model/position.ts";
-import { didYouMean } from "../../src/model/suggest.ts";
+import { linkedPath } from "../../src/core/model/link-target.ts";
+import { within } from "../../src/core/model/position.ts";
+import { didYouMean } from "../../src/core/model/suggest.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "broken-link",

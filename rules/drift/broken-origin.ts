@@ -1,5 +1,5 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { footerAt } from "../../src/model/fact.ts";
+import { footerAt } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "broken-origin",

@@ -1,10 +1,10 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { resolveTargets, type Unknown } from "../../src/graph/links.ts";
-import { nameOf } from "../../src/model/fact.ts";
-import { VISION } from "../../src/model/layout.ts";
-import { groupBy } from "../../src/model/lists.ts";
-import { within } from "../../src/model/position.ts";
-import { didYouMean } from "../../src/model/suggest.ts";
+import { resolveTargets, type Unknown } from "../../src/core/graph/links.ts";
+import { nameOf } from "../../src/core/model/fact.ts";
+import { VISION } from "../../src/core/model/layout.ts";
+import { groupBy } from "../../src/core/model/lists.ts";
+import { within } from "../../src/core/model/position.ts";
+import { didYouMean } from "../../src/core/model/suggest.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "broken-trace",

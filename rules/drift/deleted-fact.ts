@@ -1,5 +1,5 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { topOf } from "../../src/model/position.ts";
+import { topOf } from "../../src/core/model/position.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "deleted-fact",

@@ -1,8 +1,8 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { pointsDown, traceCycles } from "../../src/graph/altitudes.ts";
-import { isOpenWork } from "../../src/graph/due.ts";
-import { reach } from "../../src/graph/walk.ts";
-import { type Fact, isInForce, isOpenGap, isVoid, nameOf } from "../../src/model/fact.ts";
+import { pointsDown, traceCycles } from "../../src/core/graph/altitudes.ts";
+import { isOpenWork } from "../../src/core/graph/due.ts";
+import { reach } from "../../src/core/graph/reach.ts";
+import { type Fact, isInForce, isOpenGap, isVoid, nameOf } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "orphan-gap",

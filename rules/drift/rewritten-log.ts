@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import type { Log } from "../../src/model/log.ts";
-import { topOf } from "../../src/model/position.ts";
-import { listed } from "../../src/model/words.ts";
+import type { Log } from "../../src/core/model/log.ts";
+import { topOf } from "../../src/core/model/position.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "rewritten-log",

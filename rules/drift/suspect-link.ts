@@ -1,9 +1,9 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { heightOf } from "../../src/graph/altitudes.ts";
-import { isReworded, usedBy } from "../../src/graph/change.ts";
-import { isOpenWork } from "../../src/graph/due.ts";
-import { hasId, isInForce } from "../../src/model/fact.ts";
-import { listed } from "../../src/model/words.ts";
+import { heightOf } from "../../src/core/graph/altitudes.ts";
+import { isReworded, usedBy } from "../../src/core/graph/change.ts";
+import { isOpenWork } from "../../src/core/graph/due.ts";
+import { hasId, isInForce } from "../../src/core/model/fact.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "suspect-link",

@@ -1,8 +1,8 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isReworded, usedBy, wordsOf } from "../../src/graph/change.ts";
-import { isClosed } from "../../src/model/fact.ts";
-import { topOf, within } from "../../src/model/position.ts";
-import { listed } from "../../src/model/words.ts";
+import { isReworded, usedBy, wordsOf } from "../../src/core/graph/change.ts";
+import { isClosed } from "../../src/core/model/fact.ts";
+import { topOf, within } from "../../src/core/model/position.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "undeclared-reference",

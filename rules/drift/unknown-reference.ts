@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { GLUED, isFileName } from "../../src/model/id.ts";
-import { within } from "../../src/model/position.ts";
-import { didYouMean } from "../../src/model/suggest.ts";
+import { GLUED, isFileName } from "../../src/core/model/id.ts";
+import { within } from "../../src/core/model/position.ts";
+import { didYouMean } from "../../src/core/model/suggest.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "unknown-reference",

@@ -1,10 +1,10 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { usedBy } from "../../src/graph/change.ts";
-import { resolveTargets } from "../../src/graph/links.ts";
-import { isDesign } from "../../src/model/fact.ts";
-import { isLayerPath } from "../../src/model/layout.ts";
-import { topOf } from "../../src/model/position.ts";
-import { listed } from "../../src/model/words.ts";
+import { usedBy } from "../../src/core/graph/change.ts";
+import { resolveTargets } from "../../src/core/graph/links.ts";
+import { isDesign } from "../../src/core/model/fact.ts";
+import { isLayerPath } from "../../src/core/model/layout.ts";
+import { topOf } from "../../src/core/model/position.ts";
+import { listed } from "../../src/core/model/words.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "untraced-change",

@@ -1,5 +1,5 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { topOf } from "../../src/model/position.ts";
+import { topOf } from "../../src/core/model/position.ts";
+import { defineRule } from "../rule.ts";
 
 const TIMED = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])-(?:[01]\d|2[0-3])[0-5]\d[0-5]\d(?!\d)/;
 

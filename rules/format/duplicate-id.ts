@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { footerAt } from "../../src/model/fact.ts";
-import { sameText } from "../../src/model/link-target.ts";
-import { where } from "../../src/model/position.ts";
+import { footerAt } from "../../src/core/model/fact.ts";
+import { sameText } from "../../src/core/model/link-target.ts";
+import { where } from "../../src/core/model/position.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "duplicate-id",

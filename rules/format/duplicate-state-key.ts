@@ -1,7 +1,7 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { CONTINUITY } from "../../src/model/layout.ts";
-import { groupBy } from "../../src/model/lists.ts";
-import { within } from "../../src/model/position.ts";
+import { CONTINUITY } from "../../src/core/model/layout.ts";
+import { groupBy } from "../../src/core/model/lists.ts";
+import { within } from "../../src/core/model/position.ts";
+import { defineRule } from "../rule.ts";
 
 const SINGLE = ["last_review", "last_invariant_check", "last_session", "status", "project"];
 

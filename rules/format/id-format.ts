@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { footerAt } from "../../src/model/fact.ts";
-import { isCanonicalId } from "../../src/model/id.ts";
+import { footerAt } from "../../src/core/model/fact.ts";
+import { isCanonicalId } from "../../src/core/model/id.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "id-format",

@@ -1,3 +1,3 @@
-import { defineReadingRule } from "../../src/engine/rule.ts";
+import { defineReadingRule } from "../rule.ts";
 
 export default defineReadingRule("malformed-policy");

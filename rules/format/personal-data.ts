@@ -1,3 +1,3 @@
-import { defineSensitiveRule } from "../../src/engine/sensitive.ts";
+import { defineSensitiveRule } from "../sensitive.ts";
 
 export default defineSensitiveRule("personal-data", "warning");

@@ -1,8 +1,8 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { footerAt } from "../../src/model/fact.ts";
-import { normalId } from "../../src/model/id.ts";
-import { threadPath } from "../../src/model/layout.ts";
-import { topOf } from "../../src/model/position.ts";
+import { footerAt } from "../../src/core/model/fact.ts";
+import { normalId } from "../../src/core/model/id.ts";
+import { threadPath } from "../../src/core/model/layout.ts";
+import { topOf } from "../../src/core/model/position.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "thread-file",

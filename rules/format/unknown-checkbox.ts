@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { isTicked, nameOf } from "../../src/model/fact.ts";
-import { within } from "../../src/model/position.ts";
+import { isTicked, nameOf } from "../../src/core/model/fact.ts";
+import { within } from "../../src/core/model/position.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "unknown-checkbox",

@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { within } from "../../src/model/position.ts";
-import { didYouMean } from "../../src/model/suggest.ts";
+import { within } from "../../src/core/model/position.ts";
+import { didYouMean } from "../../src/core/model/suggest.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "unused-suppression",

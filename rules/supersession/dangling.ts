@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { footerAt } from "../../src/model/fact.ts";
-import { didYouMean } from "../../src/model/suggest.ts";
+import { footerAt } from "../../src/core/model/fact.ts";
+import { didYouMean } from "../../src/core/model/suggest.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "dangling",

@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { unappliedSupersessions } from "../../src/graph/due.ts";
-import { type Fact, footerAt } from "../../src/model/fact.ts";
+import { unappliedSupersessions } from "../../src/core/graph/due.ts";
+import { type Fact, footerAt } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "one-sided-supersession",

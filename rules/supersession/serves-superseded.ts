@@ -1,6 +1,6 @@
-import { defineRule } from "../../src/engine/rule.ts";
-import { linksToVoid } from "../../src/graph/due.ts";
-import { isSuperseded, nameOf } from "../../src/model/fact.ts";
+import { linksToVoid } from "../../src/core/graph/due.ts";
+import { isSuperseded, nameOf } from "../../src/core/model/fact.ts";
+import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "serves-superseded",

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { wantsColor, writeOut, writeOutputFile } from "../host/terminal.ts";
-import { type Colors, colorsFor } from "../report/terminal.ts";
+import { type Colors, colorsFor } from "../core/model/terminal.ts";
+import { wantsColor, writeOut, writeOutputFile } from "./host/terminal.ts";
 
 export interface CommonOptions {
   root?: string;

@@ -1,10 +1,10 @@
 import { Command, CommanderError } from "commander";
-import { packageVersion } from "../host/package.ts";
-import { writeNote, writeOut } from "../host/terminal.ts";
-import { MemlintError, messageOf } from "../model/errors.ts";
-import { inert } from "../report/terminal.ts";
+import { packageVersion } from "../core/host/package.ts";
+import { MemlintError, messageOf } from "../core/model/errors.ts";
+import { inert } from "../core/model/terminal.ts";
 import { commands } from "./commands/index.ts";
 import { lintCommand } from "./commands/lint.ts";
+import { writeNote, writeOut } from "./host/terminal.ts";
 
 export async function main(args: string[]): Promise<void> {
   const program = new Command("memlint")

@@ -1,7 +1,7 @@
-import { writeNote } from "../host/terminal.ts";
-import type { EditResult } from "../model/requests.ts";
-import { inert } from "../report/terminal.ts";
+import { inert } from "../core/model/terminal.ts";
+import type { EditResult } from "../write/requests.ts";
 import { type CommonOptions, print } from "./command.ts";
+import { writeNote } from "./host/terminal.ts";
 
 /** A dry run prints its diff in place of `text`. New findings go to stderr, so that a script can read an id from stdout. */
 export async function printEdit(flags: CommonOptions, result: EditResult, text: string): Promise<void> {

@@ -1,32 +1,32 @@
-import { type Inspection, inspect, resultOf } from "../app/lint.ts";
-import { maskedLines } from "../app/load.ts";
-import { packageVersion } from "../host/package.ts";
-import { findRepository } from "../host/repository.ts";
-import { writeNote } from "../host/terminal.ts";
-import { MemlintError } from "../model/errors.ts";
-import type { Diagnosis } from "../model/finding.ts";
-import { BASELINE } from "../model/layout.ts";
-import { listed, plural } from "../model/words.ts";
-import { renderFindings, unfolded } from "../report/findings.ts";
-import { inert } from "../report/terminal.ts";
+import { packageVersion } from "../core/host/package.ts";
+import { findRepository } from "../core/host/repository.ts";
+import { maskedLines } from "../core/load/files.ts";
+import { MemlintError } from "../core/model/errors.ts";
+import type { Diagnosis } from "../core/model/finding.ts";
+import { BASELINE } from "../core/model/layout.ts";
+import { inert } from "../core/model/terminal.ts";
+import { listed, plural } from "../core/model/words.ts";
+import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
+import { renderFindings, unfolded } from "../lint/report/text.ts";
 import { print } from "./command.ts";
 import type { LintFlags } from "./commands/lint.ts";
+import { writeNote } from "./host/terminal.ts";
 
 export async function runLint(flags: LintFlags): Promise<void> {
   const { root, cache, staged, range, rule: rules } = flags;
   if (flags.dryRun && !flags.fix) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
   if (flags.scanFiles) {
-    const { scanFiles } = await import("../app/scan-files.ts");
+    const { scanFiles } = await import("../lint/scan-files.ts");
     const scan = await scanFiles(flags.scanFiles, root);
     return report(flags, scan.root, scan);
   }
   if (flags.fix && flags.dryRun) {
-    const [{ fix }, { printEdit }] = await Promise.all([import("../app/write.ts"), import("./print-edit.ts")]);
+    const [{ fix }, { printEdit }] = await Promise.all([import("../write/writers.ts"), import("./print-edit.ts")]);
     return printEdit(flags, await fix({ root, cache, rules, dryRun: true }), "");
   }
   if (flags.fix) await applyFixes(flags);
   if (flags.writeBaseline) {
-    const { writeBaseline } = await import("../app/baseline.ts");
+    const { writeBaseline } = await import("../lint/baseline.ts");
     writeNote(`${BASELINE} accepts ${plural(await writeBaseline({ root, cache }), "finding")}. Commit it.`);
   }
   const inspection = await inspect({ root, cache, staged, range, rules });
@@ -36,7 +36,7 @@ export async function runLint(flags: LintFlags): Promise<void> {
 /** When fixing is refused, the findings that follow say what stands in the way. */
 async function applyFixes({ root, cache, rule: rules }: LintFlags): Promise<void> {
   try {
-    const { fixed, files } = await (await import("../app/write.ts")).fix({ root, cache, rules });
+    const { fixed, files } = await (await import("../write/writers.ts")).fix({ root, cache, rules });
     if (files.length > 0) writeNote(inert(`Fixed ${plural(fixed, "finding")} in ${listed(files, 3)}.`));
   } catch (error) {
     if (!(error instanceof MemlintError) || error.exitCode !== 1) throw error;
@@ -82,9 +82,9 @@ async function report(
 }
 
 async function renderForCi(format: string, findings: Diagnosis[], root: string): Promise<string> {
-  const { explain } = await import("../app/explain.ts");
+  const { explain } = await import("../lint/explain.ts");
   const context = { prefix: findRepository(root)?.prefix ?? "", version: packageVersion(), rules: explain() };
-  if (format === "sarif") return (await import("../report/sarif.ts")).renderSarif(findings, context);
-  if (format === "github") return (await import("../report/github.ts")).renderGithub(findings, context);
-  return (await import("../report/gitlab.ts")).renderGitlab(findings, context);
+  if (format === "sarif") return (await import("../lint/report/sarif.ts")).renderSarif(findings, context);
+  if (format === "github") return (await import("../lint/report/github.ts")).renderGithub(findings, context);
+  return (await import("../lint/report/gitlab.ts")).renderGitlab(findings, context);
 }

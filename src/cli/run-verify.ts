@@ -1,10 +1,10 @@
 import { isatty } from "node:tty";
-import { type VerifyOptions, type VerifyProgress, verify } from "../app/verify.ts";
-import { wantsColor } from "../host/terminal.ts";
-import { colorsFor } from "../report/terminal.ts";
-import { progressLine, statusLine, verifyText } from "../report/verify.ts";
+import { colorsFor } from "../core/model/terminal.ts";
 import type { Verdict } from "../verify/model.ts";
+import { progressLine, statusLine, verifyText } from "../verify/text.ts";
+import { type VerifyOptions, type VerifyProgress, verify } from "../verify/verify.ts";
 import { type CommonOptions, print } from "./command.ts";
+import { wantsColor } from "./host/terminal.ts";
 
 const exitCodes: Partial<Record<Verdict, number>> = { passed: 0, "could-not-run": 2, interrupted: 130 };
 

@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { MemlintError, messageOf } from "../model/errors.ts";
+import { MemlintError, messageOf } from "../core/model/errors.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
 import { filled, guardName, shellWord } from "./template.ts";
 

@@ -1,6 +1,6 @@
 import { join, posix, relative } from "node:path";
-import type { Hooks } from "../model/init.ts";
-import { CONTINUITY } from "../model/layout.ts";
+import { CONTINUITY } from "../core/model/layout.ts";
+import type { Hooks } from "./model.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
 import { filled, guardName, shellWord } from "./template.ts";
 

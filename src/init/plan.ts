@@ -1,4 +1,4 @@
-import type { Step } from "../model/init.ts";
+import type { Step } from "./model.ts";
 
 /** A file to make, or the new text of one that gains some lines. `file` is an absolute path. */
 export interface Write {

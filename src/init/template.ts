@@ -1,4 +1,4 @@
-import { singleQuoted } from "../model/words.ts";
+import { singleQuoted } from "../core/model/words.ts";
 
 /** Fills each `{{blank}}`. A list takes a line for each entry, at the blank's indentation, and none when it is empty. */
 export function filled(template: string, values: Record<string, string | string[]>): string {

@@ -1,8 +1,8 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod";
-import { packageVersion } from "../host/package.ts";
-import { FACT_KINDS } from "../model/requests.ts";
+import { packageVersion } from "../core/host/package.ts";
+import { FACT_KINDS } from "../write/requests.ts";
 import type * as library from "./jobs.ts";
 
 /** The jobs are handed in, so that this chunk holds the SDK and no second copy of memlint. */

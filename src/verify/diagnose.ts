@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { clipped, oneLine } from "../model/words.ts";
+import { clipped, oneLine } from "../core/model/words.ts";
 import { lociIn, type Sources } from "./loci.ts";
 import type { Category, Diagnosis, Exit, Phase } from "./model.ts";
 

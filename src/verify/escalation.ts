@@ -1,4 +1,4 @@
-import { listed, oneLine, plural } from "../model/words.ts";
+import { listed, oneLine, plural } from "../core/model/words.ts";
 import { attemptsOf, howItEnded, type LoopEvent, lastFailureOf, type Run, type Verdict } from "./model.ts";
 
 const nextSteps: Record<Exclude<Verdict, "passed">, string> = {

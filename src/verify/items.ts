@@ -1,9 +1,9 @@
-import type { Graph } from "../graph/graph.ts";
-import { reach } from "../graph/walk.ts";
-import { MemlintError } from "../model/errors.ts";
-import { type Fact, isInForce, isVoid, verifyCommand } from "../model/fact.ts";
-import { normalId } from "../model/id.ts";
-import { didYouMean } from "../model/suggest.ts";
+import type { Graph } from "../core/graph/graph.ts";
+import { reach } from "../core/graph/reach.ts";
+import { MemlintError } from "../core/model/errors.ts";
+import { type Fact, isInForce, isVoid, verifyCommand } from "../core/model/fact.ts";
+import { normalId } from "../core/model/id.ts";
+import { didYouMean } from "../core/model/suggest.ts";
 import { checksIn, type ItemResult, type LoopEvent, neverStarted } from "./model.ts";
 import type { Plan } from "./plan.ts";
 

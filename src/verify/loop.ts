@@ -1,4 +1,4 @@
-import { listed, plural } from "../model/words.ts";
+import { listed, plural } from "../core/model/words.ts";
 import {
   type Check,
   type CheckEvent,

@@ -1,4 +1,4 @@
-import { MemlintError } from "../model/errors.ts";
+import { MemlintError } from "../core/model/errors.ts";
 import type { Check } from "./model.ts";
 import { tiers, type VerifyFlags, type VerifySettings, type VerifyTier } from "./options.ts";
 

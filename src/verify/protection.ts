@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import picomatch from "picomatch";
-import { MemlintError } from "../model/errors.ts";
-import { CONFIG, CONTINUITY, isLayerPath } from "../model/layout.ts";
-import { isAtOrBelow } from "../model/paths.ts";
+import { MemlintError } from "../core/model/errors.ts";
+import { CONFIG, CONTINUITY, isLayerPath } from "../core/model/layout.ts";
+import { isAtOrBelow } from "../core/model/paths.ts";
 import { fromRoot, type Sources } from "./loci.ts";
 import type { Violation } from "./model.ts";
 import type { Plan } from "./plan.ts";

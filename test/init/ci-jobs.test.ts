@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { installedGuards } from "../../src/host/guards.ts";
+import { installedGuards } from "../../src/init/host/guards.ts";
 import { brokenLink, continuity, fact, layer, link, withMemlint } from "../support/guarded.ts";
 import { at, bin, installed, project } from "../support/project.ts";
 import { sarifErrors } from "../support/sarif.ts";

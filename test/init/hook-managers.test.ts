@@ -1,7 +1,7 @@
 import { chmodSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { installedGuards } from "../../src/host/guards.ts";
+import { installedGuards } from "../../src/init/host/guards.ts";
 import {
   accepted,
   brokenLink,

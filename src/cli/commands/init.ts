@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import type { InitOptions } from "../../app/init.ts";
+import type { InitOptions } from "../../init/init.ts";
 import { addCommand, type CommonOptions, print } from "../command.ts";
 
 export function initCommand(program: Command): void {
@@ -10,8 +10,8 @@ export function initCommand(program: Command): void {
     .option("--dry-run", "list what would be written")
     .action(async (options: CommonOptions & InitOptions) => {
       const [{ init }, { renderInit }] = await Promise.all([
-        import("../../app/init.ts"),
-        import("../../report/init.ts"),
+        import("../../init/init.ts"),
+        import("../../init/text.ts"),
       ]);
       const result = await init(options);
       await print(options, result, (colors) => renderInit(result, colors));

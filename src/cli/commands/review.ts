@@ -7,18 +7,18 @@ export function reviewCommand(program: Command): void {
     .option("--apply", "carry the plan out")
     .option("--dry-run", "print the diff that --apply would make")
     .action(async (flags: CommonOptions & { apply?: true; dryRun?: true }) => {
-      const { applyReview, planReview, reviewPage } = await import("../../app/review.ts");
+      const { applyReview, planReview, reviewPage } = await import("../../review/review.ts");
       if (flags.dryRun) return printEdit(flags, await applyReview(flags), "");
       const applied = flags.apply && (await applyReview(flags));
       if (applied) noteFindings(flags, applied);
       if (flags.format === "html") {
         const [{ renderPage }, page] = await Promise.all([
-          import("../../report/html/page.ts"),
+          import("../../trace/page/page.ts"),
           reviewPage(flags, applied),
         ]);
         return print(flags, page.graph, () => renderPage(page));
       }
       const result = applied ?? (await planReview(flags));
-      await print(flags, result, async () => (await import("../../report/review.ts")).renderReview(result));
+      await print(flags, result, async () => (await import("../../review/markdown.ts")).renderReview(result));
     });
 }

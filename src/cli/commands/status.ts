@@ -5,8 +5,8 @@ export function statusCommands(program: Command): void {
   addCommand(program, "status", "show health, where the work stands, and the next step").action(
     async (flags: CommonOptions) => {
       const [{ status }, { renderStatus }] = await Promise.all([
-        import("../../app/status.ts"),
-        import("../../report/status.ts"),
+        import("../../status/status.ts"),
+        import("../../status/text.ts"),
       ]);
       const result = await status({ root: flags.root });
       await print(flags, result, (colors) => renderStatus(result, colors));
@@ -19,8 +19,8 @@ export function statusCommands(program: Command): void {
     .option("--budget <tokens>", "at most this many tokens (default: 2000)", wholeNumber(1))
     .action(async (words: string[], flags: CommonOptions & { path?: string[]; limit?: number; budget?: number }) => {
       const [{ recall }, { renderRecall }] = await Promise.all([
-        import("../../app/recall.ts"),
-        import("../../report/status.ts"),
+        import("../../recall/recall.ts"),
+        import("../../status/text.ts"),
       ]);
       const result = await recall({ ...flags, words: words.join(" "), paths: flags.path });
       await print(flags, result, (colors) => renderRecall(result, colors));

@@ -1,6 +1,6 @@
 import { Argument, type Command } from "commander";
-import { type Closing, FACT_KINDS, type NewFact, type Session, type Supersession } from "../../model/requests.ts";
-import { listed } from "../../model/words.ts";
+import { listed } from "../../core/model/words.ts";
+import { type Closing, FACT_KINDS, type NewFact, type Session, type Supersession } from "../../write/requests.ts";
 import { addCommand, type CommonOptions } from "../command.ts";
 import { printEdit } from "../print-edit.ts";
 
@@ -22,7 +22,7 @@ export function writeCommands(program: Command): void {
     .option("--serves <id>", "what it serves (repeatable; a gap serves the Vision by default)", ids)
     .option("--verify <command>", "its acceptance command")
     .action(async (kind: NewFact["kind"], text: string, flags: Flags<NewFact>) => {
-      const result = await (await import("../../app/write.ts")).add({ ...flags, kind, text });
+      const result = await (await import("../../write/writers.ts")).add({ ...flags, kind, text });
       await printEdit(flags, result, result.id);
     });
 
@@ -31,7 +31,7 @@ export function writeCommands(program: Command): void {
     .option("--dropped", "it was given up")
     .option("--force", "close a gap that open work serves, or that is not verified")
     .action(async (id: string, flags: Flags<Closing>) => {
-      const result = await (await import("../../app/write.ts")).close({ ...flags, id });
+      const result = await (await import("../../write/writers.ts")).close({ ...flags, id });
       await printEdit(
         flags,
         result,
@@ -43,7 +43,7 @@ export function writeCommands(program: Command): void {
     .option("--by <new>", "the fact that replaces it")
     .option("--retarget", "point the links to it at its successor")
     .action(async (id: string, flags: Flags<Supersession>) => {
-      const result = await (await import("../../app/write.ts")).supersede({ ...flags, id });
+      const result = await (await import("../../write/writers.ts")).supersede({ ...flags, id });
       const { by, affected, retargeted, unserved, gate } = result;
       const lines = [
         `${result.id} is superseded${by ? ` by ${by}` : ""}.`,
@@ -63,7 +63,7 @@ export function writeCommands(program: Command): void {
   writer("archive <id...>", "move faded or superseded facts to the archive, all or none")
     .option("--restore", "bring them back instead")
     .action(async (given: string[], flags: Flags<{ restore: true }>) => {
-      const result = await (await import("../../app/write.ts")).archive({ ...flags, ids: given });
+      const result = await (await import("../../write/writers.ts")).archive({ ...flags, ids: given });
       const [done, already] = flags.restore ? ["Restored", "live"] : ["Archived", "archived"];
       await printEdit(flags, result, result.ids.length > 0 ? `${done} ${listed(result.ids)}.` : `Already ${already}.`);
     });
@@ -73,7 +73,7 @@ export function writeCommands(program: Command): void {
     .option("--used <id,...>", "the facts that it relied on (repeatable)", ids)
     .option("--agent <name>", "who did the work")
     .action(async (flags: Flags<Session> & Session) => {
-      const result = await (await import("../../app/record.ts")).log(flags);
+      const result = await (await import("../../write/log.ts")).log(flags);
       await printEdit(flags, result, result.files.at(-1) ?? "");
     });
 }

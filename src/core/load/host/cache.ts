@@ -1,0 +1,147 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { build } from "../../host/package.ts";
+import type { Repository } from "../../host/repository.ts";
+import { asciiOnly } from "../../model/words.ts";
+
+/** Plain data, and long text that is kept out of the JSON because slicing a string is far cheaper than parsing one. */
+export type Entry<Data = unknown> = [data: Data, prose: string];
+
+/** Results by a key and a version that say all that they depend on. What it returns is shared, and must not be changed. */
+export interface Cache {
+  get<Data>(key: string, version: string): Entry<Data> | undefined;
+  set(key: string, version: string, entry: Entry): void;
+  /** Stores what is new. A cache that cannot be written is simply not kept. */
+  save(): void;
+}
+
+/**
+ * The cache lives in the git folder, where no pull request can forge it. Without a repository it lasts for one run.
+ *
+ * The file is a row of batches. A run appends what it learned, so an edit costs the same in a layer of any size.
+ * Once the additions come to a quarter of the file, it is rewritten with the entries still in use.
+ */
+export function openCache(repository: Repository | undefined, name: string): Cache {
+  const file =
+    repository && join(repository.gitDir, "memlint", "cache", `${encodeURIComponent(repository.prefix)}${name}`);
+  let stored: Stored | undefined;
+  let added: Row[] = [];
+
+  return {
+    get<Data>(key: string, version: string) {
+      stored ??= read(file);
+      let row = stored.newest.get(key);
+      while (row && row.version !== version) row = row.older;
+      if (!row) return undefined;
+      row.isUsed = true;
+      return row.entry as Entry<Data>;
+    },
+    set(key, version, entry) {
+      stored ??= read(file);
+      added.push(addRow(stored, key, version, entry, true));
+    },
+    save() {
+      if (!file || !stored || added.length === 0) return;
+      const rewrites = stored.spare <= 0 || added.length > stored.rows.length / 4 + 16;
+      const rows = rewrites ? stored.rows.filter(({ isUsed }) => isUsed) : added;
+      added = [];
+      try {
+        if (rewrites) {
+          mkdirSync(dirname(file), { recursive: true });
+          writeFileSync(file, STAMP);
+          stored.spare = Infinity;
+        }
+        for (let at = 0; at < rows.length; at += BATCH)
+          appendFileSync(file, batchOf(rows.slice(at, at + BATCH), !rewrites));
+      } catch {}
+    },
+  };
+}
+
+const STAMP = build.padEnd(16);
+const BATCH = 1000;
+/** Four 32-bit words: the checksum of the rest, whether it is an addition, and the sizes of the JSON and the prose. */
+const HEADER = 16;
+
+interface Row {
+  key: string;
+  version: string;
+  entry: Entry;
+  isUsed: boolean;
+  /** The row before it with the same key. */
+  older: Row | undefined;
+}
+
+interface Stored {
+  rows: Row[];
+  newest: Map<string, Row>;
+  /** How many more bytes may be appended. */
+  spare: number;
+}
+
+function addRow({ rows, newest }: Stored, key: string, version: string, entry: Entry, isUsed: boolean): Row {
+  const row = { key, version, entry, isUsed, older: newest.get(key) };
+  newest.set(key, row);
+  rows.push(row);
+  return row;
+}
+
+function padded(size: number): number {
+  return (size + 3) & ~3;
+}
+
+/** The JSON is ASCII and the prose UTF-16, which are the forms that V8 takes over without decoding. */
+function batchOf(rows: Row[], isAddition: boolean): Buffer {
+  const json = asciiOnly(
+    JSON.stringify(rows.flatMap(({ key, version, entry }) => [key, version, entry[0], entry[1].length])),
+  );
+  const prose = rows.map(({ entry }) => entry[1]).join("");
+  const bytes = Buffer.alloc(padded(HEADER + prose.length * 2 + json.length));
+  bytes.write(json, HEADER + bytes.write(prose, HEADER, "utf16le"), "latin1");
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+  words.set([Number(isAddition), json.length, prose.length * 2], 1);
+  words[0] = checksum(words, 1, words.length);
+  return bytes;
+}
+
+/** Stops at a batch that a crash, or two runs at once, left torn. Those before it are whole. */
+function read(file: string | undefined): Stored {
+  const stored: Stored = { rows: [], newest: new Map(), spare: 0 };
+  try {
+    const bytes = file ? readFileSync(file) : undefined;
+    if (bytes?.toString("latin1", 0, STAMP.length) !== STAMP) return stored;
+    const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+    for (let start = STAMP.length; start < bytes.length; ) {
+      const [sum, isAddition, jsonSize = 0, proseSize = 0] = words.subarray(start / 4, start / 4 + 4);
+      const jsonStart = start + HEADER + proseSize;
+      const end = padded(jsonStart + jsonSize);
+      if (end <= start || end > bytes.length || sum !== checksum(words, start / 4 + 1, end / 4))
+        return { ...stored, spare: 0 };
+
+      const prose = bytes.toString("utf16le", start + HEADER, jsonStart);
+      const cells = JSON.parse(bytes.toString("latin1", jsonStart, jsonStart + jsonSize)) as unknown[];
+      for (let at = 0, from = 0; at < cells.length; at += 4) {
+        const to = from + (cells[at + 3] as number);
+        addRow(stored, cells[at] as string, cells[at + 1] as string, [cells[at + 2], prose.slice(from, to)], false);
+        from = to;
+      }
+      stored.spare += isAddition ? start - end : (end - start) / 4;
+      start = end;
+    }
+  } catch {}
+  return stored;
+}
+
+/** Guards against damage, not against an attacker. node:crypto and node:zlib each take longer to load than this to run. */
+function checksum(words: Int32Array, from: number, to: number): number {
+  let even = to - from;
+  let odd = 0;
+  let at = from;
+  // Two sums and four words a turn, since most of a small cache is checked before V8 has compiled this loop.
+  for (; at + 3 < to; at += 4) {
+    even = Math.imul(Math.imul(even, 31) ^ (words[at] as number), 31) ^ (words[at + 1] as number);
+    odd = Math.imul(Math.imul(odd, 31) ^ (words[at + 2] as number), 31) ^ (words[at + 3] as number);
+  }
+  for (; at < to; at++) even = Math.imul(even, 31) ^ (words[at] as number);
+  return Math.imul(even, 31) ^ odd;
+}

@@ -1,0 +1,44 @@
+import { ruleNames } from "../../lint/catalog.ts";
+import type { Config } from "../config/config.ts";
+import { readDisk } from "../host/disk-source.ts";
+import { MemlintError } from "../model/errors.ts";
+import { BASELINE, CONFIG } from "../model/layout.ts";
+import { type FileSource, readOne } from "../model/source.ts";
+import { textOf } from "./files.ts";
+import type { Cache } from "./host/cache.ts";
+
+/** The state to read a setting from. One that it does not have is read from the disk, where it may be untracked. */
+export interface SettingsSource {
+  source: FileSource;
+  cache: Cache;
+}
+
+/** `root` need not hold a layer. */
+export async function readConfig(root: string, from?: SettingsSource): Promise<Config> {
+  const parse = async (text: string): Promise<Config> =>
+    (await import("../config/schema.ts")).parseConfig(text, ruleNames);
+  return (await readSettings(root, CONFIG, parse, from)) ?? {};
+}
+
+export async function readBaseline(root: string, from: SettingsSource): Promise<string[]> {
+  const parse = async (text: string): Promise<string[]> => (await import("../config/schema.ts")).parseBaseline(text);
+  return (await readSettings(root, BASELINE, parse, from)) ?? [];
+}
+
+export async function readSettings<Value>(
+  root: string,
+  path: string,
+  parse: (text: string) => Value | Promise<Value>,
+  from?: SettingsSource,
+): Promise<Value | undefined> {
+  const version = from?.source.files.get(path);
+  const cached = version && from?.cache.get<Value>(`settings ${path}`, version);
+  if (cached) return cached[0];
+  const content = from?.source.files.has(path) ? readOne(from.source, path) : readDisk(root, path);
+  if (!content) return undefined;
+  const text = textOf(content);
+  if (typeof text !== "string") throw new MemlintError(`Cannot read ${path}: ${text.fault}`);
+  const value = await parse(text);
+  if (version) from?.cache.set(`settings ${path}`, version, [value, ""]);
+  return value;
+}

@@ -1,0 +1,80 @@
+import { relative, sep } from "node:path";
+import { packageFile } from "../core/host/package.ts";
+import { findRepository } from "../core/host/repository.ts";
+import { replaceFile } from "../core/host/writes.ts";
+import { MemlintError, messageOf } from "../core/model/errors.ts";
+import { type Forge, planCi } from "./ci.ts";
+import { planHook } from "./hook.ts";
+import { hasJob, inspectHooks, isOnPath } from "./host/guards.ts";
+import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "./host/workspace.ts";
+import { planLayer } from "./layer.ts";
+import type { InitResult } from "./model.ts";
+import { joined, type Plan, type Workspace, type Write } from "./plan.ts";
+
+export interface InitOptions {
+  root?: string;
+  hook?: boolean;
+  ci?: Forge;
+  /** The git URL that the CI job installs memlint from. */
+  from?: string;
+  dryRun?: boolean;
+}
+
+/** Plans everything before it writes anything, so that a refusal leaves the folder as it was. */
+export async function init({ root: given, hook, ci, from, dryRun = false }: InitOptions = {}): Promise<InitResult> {
+  if (from !== undefined && !ci) throw new MemlintError("--from says where the CI job gets memlint. Give --ci too.");
+  const root = initRoot(given);
+  const repository = findRepository(root);
+  const workspace: Workspace = {
+    root,
+    top: repository?.top ?? root,
+    folder: repository?.prefix.slice(0, -1) ?? "",
+    exists: isTaken,
+    read: readIfFile,
+    staysIn,
+    template: (name) => packageFile(`templates/${name}`),
+  };
+  const layer = planLayer(workspace, new Date().toISOString().slice(0, 10));
+  const plans = [confined(layer, [root])];
+  if (hook || ci) {
+    if (!repository)
+      throw new MemlintError(`${hook ? "--hook" : "--ci"} needs a git repository. Run \`git init\` first.`);
+    // GitHub and GitLab expand these before the shell sees any quotes.
+    if (/\p{Cc}|\$\{\{|\$\[\[/u.test(repository.prefix)) {
+      throw new MemlintError(
+        `The folder ${JSON.stringify(workspace.folder)} cannot be named safely in a script. Rename it.`,
+      );
+    }
+    const { top, gitDir } = repository;
+    // A linked worktree's git folder lies inside the main one, which holds the hooks.
+    const gitFolder = gitDir.replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
+    if (hook)
+      plans.push(confined(planHook(workspace, inspectHooks(repository), isOnPath("memlint")), [top, gitFolder]));
+    if (ci && !hasJob(repository, ci)) plans.push(confined(planCi(workspace, ci, from), [top]));
+  }
+
+  const { writes, steps } = joined(plans);
+  if (!dryRun) for (const write of writes) carryOut(write);
+  const files = writes.map(({ action, file }) => ({ action, file: relative(root, file).split(sep).join("/") }));
+  return { version: 1, applied: !dryRun, files, steps };
+}
+
+function confined(plan: Plan, bases: string[]): Plan {
+  for (const { file } of plan.writes) {
+    if (!bases.some((base) => staysIn(base, file))) {
+      throw new MemlintError(`${file} leads out of ${bases[0]} through a link. Nothing was written.`);
+    }
+    const obstacle = obstacleTo(file);
+    if (obstacle) throw new MemlintError(`${obstacle} is not a folder. Nothing was written.`);
+  }
+  return plan;
+}
+
+function carryOut({ action, file, text, executable }: Write): void {
+  try {
+    if (action === "create") createFile(file, text, executable);
+    else replaceFile(file, text);
+  } catch (error) {
+    throw new MemlintError(`Cannot write ${file}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,74 @@
+import { rules as allRules } from "../../rules/index.ts";
+import type { Context, Report, Rule } from "../../rules/rule.ts";
+import type { Config } from "../core/config/config.ts";
+import { hasId } from "../core/model/fact.ts";
+import type { Diagnosis, Severity } from "../core/model/finding.ts";
+import { hasProblem } from "../core/model/layer.ts";
+import { compare } from "../core/model/words.ts";
+import { trackSuppressions } from "./suppressions.ts";
+
+/** A baseline never accepts these: a secret is exposed, and the other two would hide findings for good. */
+export const NEVER_ACCEPTED = ["secret-material", "conflict-marker", "unreadable-file"];
+
+/** Runs those of `rules` that apply, and gives their findings in order. */
+export function runRules(context: Context, config: Config, rules: Rule[] = allRules): Diagnosis[] {
+  const { graph, change } = context;
+  const troubled = graph.layer.files.filter(({ problems, path }) => problems && !context.isOldDamage?.(path));
+  const conflicted = new Set(troubled.filter((file) => hasProblem(file, "conflict-marker")).map(({ path }) => path));
+  const unread = new Set(
+    troubled
+      .filter((file) => hasProblem(file, "unreadable-file"))
+      .map(({ role }) => (role === "log" ? "logs" : role === "prose" || role === "manifest" ? "" : "facts")),
+  );
+  const suppressions = trackSuppressions(
+    graph.layer,
+    allRules.map(({ name }) => name),
+  );
+  const findings: Diagnosis[] = [];
+
+  for (const rule of rules) {
+    const level = config.rules?.[rule.name] ?? (config.preset === "strict" ? rule.strict : undefined) ?? rule.severity;
+    if (level === "off" || (rule.compares && !change) || (rule.vision === "needed" && !graph.vision)) continue;
+    if (rule.needs?.some((need) => unread.has(need))) continue;
+    const given = rule.name === "unused-suppression" ? { ...context, idle: suppressions.idle() } : context;
+    for (const report of rule.check(given)) {
+      if (suppressions.silences(rule.name, report)) continue;
+      const isConflicted = conflicted.has(report.at.file) || report.related?.some(({ at }) => conflicted.has(at.file));
+      if (isConflicted && !NEVER_ACCEPTED.includes(rule.name)) continue;
+      const capped = report.doubtful && level === "error" ? "warning" : level;
+      const severity = rule.vision && graph.vision?.draft ? SOFTER[capped] : capped;
+      if (severity) findings.push(diagnosisOf(rule.name, severity, report));
+    }
+    // Whether a rule that compares two states fires depends on the change, so its suppressions are never idle.
+    if (!rule.compares) suppressions.ran(rule.name);
+  }
+  return findings.sort(byPlace);
+}
+
+const SOFTER: Record<Severity, Severity | undefined> = { error: "warning", warning: "info", info: undefined };
+
+export function byPlace(a: Diagnosis, b: Diagnosis): number {
+  return compare(a.file, b.file) || a.line - b.line || compare(a.rule, b.rule) || a.column - b.column;
+}
+
+export function diagnosisOf(
+  rule: string,
+  severity: Severity,
+  { at, about, key, quote, message, related = [], fix }: Report,
+): Diagnosis {
+  const id = typeof about === "object" ? (hasId(about) ? about.id : undefined) : about;
+  return {
+    rule,
+    severity,
+    ...(id !== undefined && { id }),
+    message,
+    file: at.file,
+    line: at.line,
+    column: at.column,
+    fixable: fix !== undefined,
+    related: related.map(({ at: { file, line, column }, message }) => ({ file, line, column, message })),
+    identity: [rule, id ?? at.file, key].filter(Boolean).join(" "),
+    quote: quote ?? (typeof about === "object" ? about.title : undefined),
+    fix,
+  };
+}

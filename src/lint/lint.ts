@@ -1,0 +1,88 @@
+import { gatherOutside } from "../core/code/outside.ts";
+import type { Graph } from "../core/graph/graph.ts";
+import { diskSource } from "../core/host/disk-source.ts";
+import { findPlace, type OpenLayer, openSource, saveCaches } from "../core/load/open-layer.ts";
+import type { LintOptions } from "../core/load/options.ts";
+import { readBaseline, readConfig } from "../core/load/settings.ts";
+import { MemlintError } from "../core/model/errors.ts";
+import { hasId } from "../core/model/fact.ts";
+import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
+import { overlay } from "../core/model/source.ts";
+import { alreadyThere } from "./already-there.ts";
+import { selectRules } from "./catalog.ts";
+import { NEVER_ACCEPTED, runRules } from "./engine.ts";
+
+export interface Inspection {
+  layer: OpenLayer;
+  findings: Diagnosis[];
+  /** Those that the baseline accepts. They are not among `findings`. */
+  accepted: Diagnosis[];
+}
+
+/** Checks the memory layer. */
+export async function lint(options: LintOptions = {}): Promise<LintResult> {
+  const { layer, findings } = await inspect(options);
+  return resultOf(layer.graph, findings);
+}
+
+export async function inspect(options: LintOptions): Promise<Inspection> {
+  const rules = selectRules(options.rules);
+  if (options.staged && options.range) throw new MemlintError("Give --staged or --range, not both.");
+  if (options.staged || options.range) {
+    const { inspectChange } = await import("./inspect-change.ts");
+    const { layer, findings } = await inspectChange(options, rules);
+    return applyBaseline(layer, findings);
+  }
+  const place = findPlace(options);
+  const disk = diskSource(place.root, place.repository);
+  const layer = await openSource(
+    place,
+    options.unsaved ? overlay(disk, new Map(Object.entries(options.unsaved))) : disk,
+  );
+  return inspectLayer(layer, options.rules);
+}
+
+export async function inspectLayer(layer: OpenLayer, rules?: string[]): Promise<Inspection> {
+  return applyBaseline(layer, await diagnose(layer, rules));
+}
+
+/** The findings before any baseline. */
+export async function diagnose({ root, source, graph, caches }: OpenLayer, rules?: string[]): Promise<Diagnosis[]> {
+  const config = await readConfig(root, { source, cache: caches.files });
+  const outside = await gatherOutside(source, graph, config);
+  return runRules({ graph, outside }, config, selectRules(rules));
+}
+
+async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<Inspection> {
+  const baseline = await readBaseline(layer.root, { source: layer.source, cache: layer.caches.files });
+  saveCaches(layer);
+  // Older findings use up the baseline first, so that it cannot cover for one that a change adds.
+  const candidates = findings.filter(canBeAccepted).sort((a, b) => Number(!a.preexisting) - Number(!b.preexisting));
+  const accepted = alreadyThere(
+    candidates,
+    baseline.map((identity) => ({ identity })),
+  );
+  return { layer, findings: findings.filter((finding) => !accepted.has(finding)), accepted: [...accepted] };
+}
+
+export function canBeAccepted({ rule }: Diagnosis): boolean {
+  return !NEVER_ACCEPTED.includes(rule);
+}
+
+/** The totals leave out what was there before the change. */
+export function resultOf(graph: Graph | undefined, findings: Diagnosis[]): LintResult {
+  const count = (severity: Severity): number =>
+    findings.filter((finding) => finding.severity === severity && !finding.preexisting).length;
+  return {
+    version: 1,
+    summary: {
+      live: graph?.present.filter((fact) => fact.place === "live" && hasId(fact)).length ?? 0,
+      archived: new Set(graph?.archived.map(({ id }) => id)).size,
+      sessions: graph?.layer.logs.length ?? 0,
+      errors: count("error"),
+      warnings: count("warning"),
+      infos: count("info"),
+    },
+    findings: findings.map(publicFinding),
+  };
+}

@@ -1,0 +1,101 @@
+import type { Finding, LintResult, Severity } from "../../core/model/finding.ts";
+import { groupBy } from "../../core/model/lists.ts";
+import { type Colors, inert } from "../../core/model/terminal.ts";
+import { listed, plural } from "../../core/model/words.ts";
+
+/** Routine housekeeping, with what clears it. */
+const ROUTINE: Record<string, string> = {
+  overdue: "Archive with `memlint review --apply`",
+  "stale-metadata": "Refresh with `memlint lint --fix`",
+  "thread-stale": "Take up again, or `memlint close ID`",
+};
+
+const ORDER: Severity[] = ["error", "warning", "info"];
+
+/** The findings that the text format shows in full. */
+export function unfolded(findings: Finding[], verbose: boolean): Finding[] {
+  return findings
+    .filter(
+      ({ rule, severity, preexisting }) =>
+        verbose || (!preexisting && (severity === "error" || (severity === "warning" && !ROUTINE[rule]))),
+    )
+    .sort(
+      (a, b) =>
+        Number(a.preexisting ?? 0) - Number(b.preexisting ?? 0) ||
+        ORDER.indexOf(a.severity) - ORDER.indexOf(b.severity),
+    );
+}
+
+export interface TextOptions {
+  verbose: boolean;
+  colors: Colors;
+  /** Masked lines, by file. */
+  sources: Map<string, string[]>;
+  /** What was checked, for the last line. */
+  scope: string;
+  accepted: number;
+  /** Why warnings fail this run, if they do. */
+  limit?: string;
+}
+
+export function renderFindings(
+  { findings, summary }: LintResult,
+  { verbose, colors, sources, scope, accepted, limit }: TextOptions,
+): string {
+  const paint = { error: colors.red, warning: colors.yellow, info: colors.blue };
+  const shown = new Set(unfolded(findings, verbose));
+  const blocks = [...shown].map(({ file, line, column, severity, rule, message, related, preexisting }) =>
+    [
+      `${colors.bold(inert(`${file}:${line}:${column}`))}  ${paint[severity](severity)}  ${colors.dim(rule + (preexisting ? " (already there)" : ""))}`,
+      `  ${inert(message)}`,
+      ...excerpt(sources.get(file)?.[line - 1], line, column).map(colors.dim),
+      ...related
+        .slice(0, verbose ? undefined : 5)
+        .map((other) => colors.dim(inert(`  ${other.file}:${other.line}:${other.column}  ${other.message}`))),
+    ].join("\n"),
+  );
+
+  const folded = findings.filter((finding) => !shown.has(finding));
+  const lines = [
+    ...groupBy(
+      folded.filter(({ preexisting }) => !preexisting),
+      ({ severity, rule }) => `${severity} ${rule}`,
+    ).values(),
+  ]
+    .flatMap(([first, ...others]) =>
+      first ? [{ first, names: [first, ...others].map(({ id, file }) => id ?? file) }] : [],
+    )
+    .sort((a, b) => ORDER.indexOf(a.first.severity) - ORDER.indexOf(b.first.severity))
+    .map(({ first: { rule, severity }, names }) => {
+      const cure = ROUTINE[rule] ?? `See \`memlint lint --verbose --rule ${rule}\` with the same flags`;
+      return `${paint[severity](severity)}  ${rule} ×${names.length}: ${inert(listed(names, 2))}. ${cure}.`;
+    });
+  const older = findings.filter(({ preexisting }) => preexisting).length;
+  if (older > 0 && !verbose)
+    lines.push(
+      colors.dim(
+        `${plural(older, "older finding")} not caused by this change. --verbose lists ${older > 1 ? "them" : "it"}.`,
+      ),
+    );
+
+  const counts = ORDER.flatMap((severity) =>
+    summary[`${severity}s`] > 0 ? paint[severity](plural(summary[`${severity}s`], severity)) : [],
+  );
+  const verdict = counts.length > 0 ? counts.join(", ") : colors.green(older > 0 ? "No new findings" : "No findings");
+  lines.push(
+    `${verdict} in ${scope}${accepted > 0 ? `; ${accepted} accepted by the baseline` : ""}.${limit ? ` ${limit}` : ""}`,
+  );
+  return [...blocks, lines.join("\n")].join("\n\n");
+}
+
+const WIDTH = 110;
+
+function excerpt(text: string | undefined, line: number, column: number): string[] {
+  if (!text?.trim()) return [];
+  const from = text.length > WIDTH && column > WIDTH - 30 ? column - 50 : 0;
+  const clean = (part: string): string => inert(part).replaceAll("\t", " ");
+  const before = (from > 0 ? "…" : "") + clean(text.slice(from, column - 1));
+  const after = clean(text.slice(column - 1, from + WIDTH)) + (text.length > from + WIDTH ? "…" : "");
+  const gutter = " ".repeat(String(line).length);
+  return [`  ${line} │ ${before}${after}`, ...(column > 1 ? [`  ${gutter} │ ${" ".repeat(before.length)}^`] : [])];
+}

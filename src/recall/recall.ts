@@ -1,0 +1,32 @@
+import { pathInRoot, readTags } from "../core/code/tags.ts";
+import { openLayer } from "../core/load/open-layer.ts";
+import type { LayerOptions } from "../core/load/options.ts";
+import type { RecallResult } from "../status/model.ts";
+import { recallFrom } from "./select.ts";
+
+export interface RecallOptions extends LayerOptions {
+  words?: string;
+  /** Files or folders that the task touches. They need not exist yet. */
+  paths?: string[];
+  /** At most this many entries. 20 by default. */
+  limit?: number;
+  /** At most this many tokens of four characters. 2,000 by default. */
+  budget?: number;
+}
+
+/** The memory that matters for a task. */
+export async function recall({
+  words = "",
+  paths = [],
+  limit = 20,
+  budget = 2000,
+  ...options
+}: RecallOptions = {}): Promise<RecallResult> {
+  const layer = await openLayer(options);
+  const near = [];
+  for (const given of paths) {
+    const path = pathInRoot(layer, given) ?? given;
+    near.push({ path, tags: /^(?:\.\.|\/|$)/.test(path) ? [] : await readTags(layer, path) });
+  }
+  return recallFrom(layer.graph, { words: words.trim(), paths: near, limit, budget });
+}

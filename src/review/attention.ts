@@ -1,0 +1,64 @@
+import { stalledThreads } from "../core/graph/due.ts";
+import type { OpenLayer } from "../core/load/open-layer.ts";
+import { type Fact, isOpenGate, nameOf } from "../core/model/fact.ts";
+import { CONTINUITY } from "../core/model/layout.ts";
+import { plural } from "../core/model/words.ts";
+import { inspectLayer } from "../lint/lint.ts";
+import type { Attention } from "../trace/model.ts";
+import type { ReviewPlan } from "./plan.ts";
+
+/** The rules whose findings a person has to settle. Open gates are listed from the graph. */
+const JUDGEMENT: Record<string, Attention["kind"]> = {
+  "broken-trace": "drift",
+  "orphan-gap": "drift",
+  "adr-mismatch": "drift",
+  "serves-superseded": "drift",
+  dangling: "drift",
+  "supersession-cycle": "drift",
+  "unverified-gap": "drift",
+  "closed-gap-open-work": "drift",
+  "altitude-inversion": "contradiction",
+  "trace-cycle": "contradiction",
+  "serves-non-goal": "contradiction",
+  "forbidden-code": "contradiction",
+  "conflicting-claims": "contradiction",
+};
+
+export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<Attention[]> {
+  const { graph } = layer;
+  const about = (kind: Attention["kind"], fact: Fact, message: string): Attention => {
+    const { id, file, line } = graph.get(fact.id) ?? fact;
+    return { kind, id, message, file, line };
+  };
+  const kindOf = (gate: Fact["gate"]): Attention["kind"] =>
+    gate === "drift" || gate === "contradiction" ? gate : "gate";
+  const { findings } = await inspectLayer(layer, Object.keys(JUDGEMENT));
+  const entries: Attention[] = [
+    ...graph.present.filter(isOpenGate).map((gate) => about(kindOf(gate.gate), gate, gate.title)),
+    ...plan.gates
+      // The findings below already say what a new Drift: or Contradiction: gate will be about.
+      .filter(({ id, kind, extended }) => !extended && !graph.get(id) && kindOf(kind) === "gate")
+      .map(({ id, kind, text }) => ({
+        kind: kindOf(kind),
+        id,
+        message: `To be raised: ${text.replaceAll("`", "")}`,
+        file: CONTINUITY,
+        line: 1,
+      })),
+    ...findings.map(({ rule, id, message, file, line }) => ({
+      kind: JUDGEMENT[rule] ?? "drift",
+      id: id ?? file,
+      message,
+      file,
+      line,
+    })),
+    ...stalledThreads(plan.graph).map(({ thread, age }) =>
+      about("stalled", thread, `Unused for ${plural(age, "log")}: ${thread.title}`),
+    ),
+    ...[...plan.stuck].map(([fact, obstacle]) =>
+      about("manual", fact, `${nameOf(fact)} must be moved by hand: ${obstacle}.`),
+    ),
+  ];
+  const order = ["gate", "drift", "contradiction", "stalled", "manual"];
+  return entries.sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
+}

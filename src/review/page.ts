@@ -1,0 +1,144 @@
+/** The review's sections, in the order of who must act: a person, the team, then memlint. */
+
+import { plural } from "../core/model/words.ts";
+import type { Attention, GapProgress, ReviewResult } from "../trace/model.ts";
+import { type Content, html, type Markup } from "../trace/page/markup.ts";
+import { bar, coverageTiles, empty, type Mentions, type Section, table } from "../trace/page/parts.ts";
+
+const attentionBadges: Record<Attention["kind"], [label: string, tone: string]> = {
+  gate: ["Gate", "open"],
+  drift: ["Drift", "missing"],
+  contradiction: ["Contradiction", "missing"],
+  stalled: ["Stalled", "archived"],
+  manual: ["By hand", "live"],
+};
+
+const verificationBadges: Record<GapProgress["verification"], Markup> = {
+  none: html`<span class="quiet">no check</span>`,
+  unverified: html`<span class="badge open">not verified</span>`,
+  failed: html`<span class="badge missing">failed</span>`,
+  verified: html`<span class="badge closed">verified</span>`,
+};
+
+/** Longer lists start folded. */
+const unfoldedRows = 20;
+
+export function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section): Section[] {
+  return [
+    attention(review, mentions),
+    progress(review, mentions),
+    graph,
+    housekeeping(review, mentions),
+    held(review, mentions),
+    fading(review, mentions),
+    ...(review.smokeTest ? [smokeTest(review.smokeTest)] : []),
+  ];
+}
+
+function attention({ attention: items }: ReviewResult, { name }: Mentions): Section {
+  const entry = ({ kind, id, message, file, line }: Attention): Markup => {
+    const [label, tone] = attentionBadges[kind];
+    return html`<li><span class="badge ${tone}">${label}</span>
+<div>${withCode(message)}<small>${name(id)}${id !== `${file}:${line}` && html` · <span class="place">${file}:${line}</span>`}</small></div></li>`;
+  };
+  const body =
+    items.length > 0 ? html`<ul class="attention">${items.map(entry)}</ul>` : empty("Nothing waits for a person.");
+  return { anchor: "attention", title: "Needs a person", count: items.length, body };
+}
+
+/** Messages put what to type between backticks. */
+function withCode(message: string): Content {
+  return message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
+}
+
+function progress({ gaps, coverage }: ReviewResult, { name, item, nodes }: Mentions): Section {
+  const vision = nodes.find(({ kind, state }) => kind === "vision" && state === "live");
+  const none = html`<span class="quiet">none</span>`;
+  const names = (ids: string[]): Content => ids.map((id) => html`${name(id)} `);
+  const work = ({ openThreads, closedThreads }: GapProgress): Content => {
+    const all = openThreads.length + closedThreads.length;
+    if (all === 0) return none;
+    return html`${bar(closedThreads.length, all)} ${closedThreads.length} of ${all} closed
+${openThreads.length > 0 && html`<small>Open: ${names(openThreads)}</small>`}`;
+  };
+  const row = (gap: GapProgress): Content[] => [
+    item(gap.id),
+    html`<span class="state ${gap.state}">${gap.state}</span>`,
+    gap.designs.length > 0 ? names(gap.designs) : none,
+    work(gap),
+    verificationBadges[gap.verification],
+  ];
+  const open = gaps.filter(({ state }) => state === "open");
+  const done = gaps.filter(({ state }) => state !== "open");
+  const headings = ["Gap", "State", "Design", "Threads", "Verification"];
+  const body = [
+    vision ? html`<p class="lead">${vision.title} ${name(vision.id)}</p>` : empty("This layer has no Vision yet."),
+    coverageTiles(coverage),
+    open.length > 0 ? html`<div class="gaps">${table(headings, open.map(row))}</div>` : empty("No gap is open."),
+    html`<div class="gaps">${group("Gaps that are no longer open", headings, done.map(row), false)}</div>`,
+  ];
+  return { anchor: "progress", title: "Progress toward the Vision", body };
+}
+
+function group(title: string, headings: string[], rows: Content[][], open = rows.length <= unfoldedRows): Content {
+  if (rows.length === 0) return false;
+  return html`<details${open && html` open`}><summary>${title} <span class="count">${rows.length}</span></summary>
+${table(headings, rows)}</details>`;
+}
+
+function housekeeping(review: ReviewResult, { name, item }: Mentions): Section {
+  const { applied, archived, reactivated, superseded, gates, tierChanges, coreCandidates } = review;
+  const alone = (ids: string[]): Content[][] => ids.map((id) => [item(id)]);
+  const steps: [planned: string, done: string, headings: string[], rows: Content[][]][] = [
+    ["Archive", "Archived", ["Fact", "Reason"], archived.map(({ id, reason }) => [item(id), reason])],
+    ["Bring back from the archive", "Brought back from the archive", ["Fact"], alone(reactivated)],
+    [
+      "Mark as superseded",
+      "Marked as superseded",
+      ["Fact", "Successor"],
+      superseded.map(({ id, by }) => [item(id), by ? name(by) : "none"]),
+    ],
+    ["Raise gates", "Raised gates", ["Gate"], alone(gates)],
+    [
+      "Change tiers",
+      "Changed tiers",
+      ["Fact", "Tier"],
+      tierChanges.map(({ id, from, to }) => [item(id), html`<span class="quiet">${from} →</span> ${to}`]),
+    ],
+  ];
+  const count = steps.reduce((sum, [, , , rows]) => sum + rows.length, 0);
+  const note = applied
+    ? html`<p class="note">These changes have been written.</p>`
+    : html`<p class="note">Nothing has been written. <code>memlint review --apply</code> carries this out.</p>`;
+  const body = [
+    count > 0 ? note : empty("No fact needs to move or change tier."),
+    steps.map(([planned, done, headings, rows]) => group(applied ? done : planned, headings, rows)),
+    group("Candidates for core, which only a person sets", ["Fact"], alone(coreCandidates)),
+  ];
+  return { anchor: "housekeeping", title: "Housekeeping", count, body };
+}
+
+function held({ held: facts }: ReviewResult, { name, item }: Mentions): Section {
+  const rows = facts.map(({ id, by }) => [item(id), name(by)]);
+  const body =
+    group("Old enough to fade, but still needed", ["Fact", "Held by"], rows) || empty("No faded fact is being held.");
+  return { anchor: "held", title: "Held", count: rows.length, body };
+}
+
+function fading({ fading: facts }: ReviewResult, { item }: Mentions): Section {
+  const hint = (paths: string[]): Content =>
+    paths.length > 0 &&
+    html`<small><span class="badge open">may be in use</span> Commits since the last review touched
+${paths.map((path) => html`<code>${path}</code> `)}</small>`;
+  const rows = facts.map(({ id, inLogs, touched }) => [item(id), html`${plural(inLogs, "log")}${hint(touched)}`]);
+  const body =
+    group("Due for the archive unless a log uses them", ["Fact", "Fades in"], rows) ||
+    empty("Nothing will fade before the next review.");
+  return { anchor: "fading", title: "Fading soon", count: rows.length, body };
+}
+
+function smokeTest(path: string): Section {
+  const body = html`<p class="note">Put the questions in <code>${path}</code> to an agent that has read only the memory.
+A question that it cannot answer shows what is missing.</p>`;
+  return { anchor: "smoke-test", title: "Smoke test", body };
+}

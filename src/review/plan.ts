@@ -1,0 +1,134 @@
+import { isInvariantCheckDue } from "../core/graph/due.ts";
+import { buildGraph, type Graph } from "../core/graph/graph.ts";
+import { planMoves } from "../core/graph/moves.ts";
+import { staleFields } from "../core/graph/stale.ts";
+import { type Fact, isSuperseded } from "../core/model/fact.ts";
+import type { Fix } from "../core/model/finding.ts";
+import { logPath } from "../core/model/layout.ts";
+import { type Log, nextLogName, readStamp } from "../core/model/log.ts";
+import { findingsOf } from "../write/check.ts";
+import { contradictionGates, driftGates, invariantsGate, type PlannedGate, stalledGate } from "../write/gates.ts";
+
+/** What a review will do, as data. */
+export interface ReviewPlan {
+  /** `resume` finishes a review whose log is written and whose stamp is not. */
+  action: "review" | "resume" | "nothing";
+  /** The log that the stamp will name. */
+  through: string | undefined;
+  date: string;
+  /** The layer as it will be once the log is written, before anything is archived. */
+  graph: Graph;
+  superseded: { id: string; by?: string }[];
+  reactivated: string[];
+  /** Live facts whose copy in the archive is a leftover. */
+  leftovers: string[];
+  archived: Fact[];
+  reindexed: string[];
+  tierChanges: { id: string; from: string; to: string }[];
+  gates: PlannedGate[];
+  checksInvariants: boolean;
+  /** What is due, and only a person can move. */
+  stuck: Map<Fact, string>;
+}
+
+export function planReviewOf(graph: Graph, now: Date): ReviewPlan {
+  const newest = graph.layer.logs.at(-1);
+  const isStamped = graph.logsSince("last_review").length === 0;
+  // Only a log whose name a stamp can hold can have been a review's own.
+  if (newest?.review && readStamp(newest.name).through === newest.name) {
+    const plan = planAt(graph, newest.name, newest.name.slice(0, 10), false);
+    if (!isStamped) return { ...plan, action: "resume" };
+    if (isIdle(plan)) return { ...plan, action: "nothing" };
+  }
+  const name = nextLogName(graph.layer.logs, now);
+  return planAt(graph, name, name.slice(0, 10), true);
+}
+
+function isIdle({
+  graph,
+  superseded,
+  reactivated,
+  leftovers,
+  archived,
+  reindexed,
+  gates,
+  checksInvariants,
+}: ReviewPlan): boolean {
+  const isFresh = graph.live.every((fact) => Object.keys(staleFields(graph, fact)).length === 0);
+  return (
+    isFresh &&
+    !checksInvariants &&
+    [superseded, reactivated, leftovers, archived, reindexed, gates].every(({ length }) => length === 0)
+  );
+}
+
+/** The rules say what is due, so a suppression comment holds for the review too. */
+function planAt(today: Graph, through: string, date: string, addsLog: boolean): ReviewPlan {
+  const fixesOf = (graph: Graph, rule: string): Fix[] => findingsOf(graph, [rule]).flatMap(({ fix }) => fix ?? []);
+  const logsWith = (declared: string[]): Log[] => {
+    const declarations = declared.map((id) => ({ id, label: "reactivated", line: 1, column: 1 }));
+    return [
+      ...today.layer.logs,
+      ...(addsLog ? [{ name: through, file: logPath(through), summary: "", mentions: [], declarations }] : []),
+    ];
+  };
+
+  const superseded = fixesOf(today, "one-sided-supersession").flatMap((fix) =>
+    fix.kind === "supersede" ? [{ id: fix.id, by: fix.by }] : [],
+  );
+  const marked = today.layer.facts.map((fact): Fact => {
+    const own = superseded.filter(({ id }) => id === fact.id);
+    if (own.length === 0 || !fact.footer) return fact;
+    const heirs = [...new Set([...(fact.supersededBy ?? []), ...own.flatMap(({ by }) => by ?? [])])];
+    return {
+      ...fact,
+      footer: { ...fact.footer, tier: "superseded" },
+      supersededBy: heirs.length > 0 ? heirs : undefined,
+    };
+  });
+  let graph = buildGraph({ ...today.layer, facts: marked, logs: logsWith([]) });
+
+  const reactivated = fixesOf(graph, "over-archived").map(({ id }) => id);
+  if (reactivated.length > 0) {
+    const back = new Set(reactivated);
+    const facts = marked.map((fact): Fact => (back.has(fact.id) ? { ...fact, place: "live" } : fact));
+    graph = buildGraph({ ...today.layer, facts, logs: logsWith(reactivated) });
+  }
+
+  const both = findingsOf(graph, ["both"]);
+  const differing = new Set(both.filter(({ fix }) => !fix).map(({ id }) => id));
+  const faded = new Set(findingsOf(graph, ["overdue"]).map(({ id }) => id));
+  const due = graph.live.filter((fact) => isSuperseded(fact) || faded.has(fact.id));
+  const { blocks, stuck } = planMoves(
+    graph,
+    due.filter(({ id }) => !differing.has(id)),
+  );
+  for (const fact of graph.live)
+    if (differing.has(fact.id)) stuck.set(fact, "the archive has another text with this id");
+  const archived = new Set(blocks.flat());
+
+  const checksInvariants = isInvariantCheckDue(graph);
+  return {
+    action: "review",
+    through,
+    date,
+    graph,
+    superseded,
+    reactivated,
+    leftovers: both.flatMap(({ fix }) => (fix && !archived.has(graph.get(fix.id) as Fact) ? fix.id : [])),
+    archived: [...archived],
+    reindexed: fixesOf(today, "archive-index").map(({ id }) => id),
+    tierChanges: graph.live.flatMap((fact) => {
+      const to = archived.has(fact) || reactivated.includes(fact.id) ? undefined : staleFields(graph, fact).tier;
+      return to ? [{ id: fact.id, from: fact.footer?.tier ?? "none", to }] : [];
+    }),
+    gates: [
+      ...(checksInvariants ? invariantsGate(graph, date) : []),
+      ...stalledGate(graph, date),
+      ...driftGates(graph, ({ from }) => !archived.has(from)),
+      ...contradictionGates(graph),
+    ],
+    checksInvariants,
+    stuck,
+  };
+}

@@ -1,0 +1,56 @@
+import type { GapProgress, GraphNode, State } from "../trace/model.ts";
+
+export interface Check {
+  name: "node" | "git" | "layer" | "hook" | "ci" | "vision" | "errors" | "review" | "sandbox";
+  /** `warn` degrades the health, and `fail` makes it critical. `info` does neither. */
+  status: "ok" | "info" | "warn" | "fail";
+  detail: string;
+}
+
+export interface NextStep {
+  action:
+    | "init"
+    | "fix-errors"
+    | "confirm-vision"
+    | "resolve-gate"
+    | "review"
+    | "derive-blueprint"
+    | "design"
+    | "implement"
+    | "verify"
+    | "close";
+  /** `TEXT` and `CMD` in it are for the reader to fill in. */
+  command: string;
+  reason: string;
+}
+
+export interface StatusResult {
+  version: 1;
+  health: "healthy" | "degraded" | "critical";
+  checks: Check[];
+  /** The open gaps. */
+  gaps: GapProgress[];
+  gates: GraphNode[];
+  lastLog: { name: string; file: string; summary: string } | null;
+  next: NextStep;
+}
+
+export interface RecallEntry {
+  id: string;
+  kind: GraphNode["kind"];
+  title: string;
+  /** The start of its text, where that says more than the title. */
+  text: string;
+  state: State;
+  file: string;
+  line: number;
+  serves: string[];
+  why: string;
+}
+
+export interface RecallResult {
+  version: 1;
+  entries: RecallEntry[];
+  /** The number of matches that the limit or the budget left out. */
+  omitted: number;
+}

@@ -1,0 +1,108 @@
+import { isReviewDue } from "../core/graph/due.ts";
+import type { Graph } from "../core/graph/graph.ts";
+import { findRepository } from "../core/host/repository.ts";
+import { findRoot, realPath } from "../core/host/root.ts";
+import type { LayerOptions } from "../core/load/options.ts";
+import { MemlintError } from "../core/model/errors.ts";
+import { isOpenGate } from "../core/model/fact.ts";
+import { VISION } from "../core/model/layout.ts";
+import { plural } from "../core/model/words.ts";
+import { installedGuards, isOnPath } from "../init/host/guards.ts";
+import { inspect } from "../lint/lint.ts";
+import { factNode, gapProgress } from "../trace/view.ts";
+import type { Check, StatusResult } from "./model.ts";
+import { nextStep } from "./next-step.ts";
+
+/** Health, where the work stands, and the one next step. It reports what is wrong rather than throw. */
+export async function status(options: LayerOptions = {}): Promise<StatusResult> {
+  const root = findRoot(options.root);
+  const machine = machineChecks(root ?? realPath(options.root ?? "."));
+  const stopped = (check: Check, next: StatusResult["next"]): StatusResult =>
+    resultOf([...machine, check], { gaps: [], gates: [], lastLog: null, next });
+  if (!root) {
+    const next = { action: "init", command: "memlint init", reason: "There is no memory layer here." } as const;
+    return stopped({ name: "layer", status: "fail", detail: "no memory/continuity.md" }, next);
+  }
+
+  try {
+    const { layer, findings } = await inspect({ ...options, root });
+    const { graph } = layer;
+    const errors = findings.filter(({ severity }) => severity === "error");
+    const warnings = findings.filter(({ severity }) => severity === "warning");
+    const { hook, ci } = installedGuards(root);
+    const gaps = gapProgress(graph).filter(({ state }) => state === "open");
+    const last = graph.layer.logs.findLast(({ review }) => !review);
+    const checks: Check[] = [
+      ...machine,
+      { name: "hook", status: hook ? "ok" : "warn", detail: hook ? "installed" : "none: `memlint init --hook`" },
+      {
+        name: "ci",
+        status: ci ? "ok" : "warn",
+        detail: ci ? "installed" : "none: `memlint init --ci github` or `gitlab`",
+      },
+      visionCheck(graph),
+      {
+        name: "errors",
+        status: errors.length > 0 ? "fail" : "ok",
+        detail: `${plural(errors.length, "error")}, ${plural(warnings.length, "warning")}`,
+      },
+      reviewCheck(graph),
+    ];
+    return resultOf(checks, {
+      gaps,
+      gates: graph.present.filter(isOpenGate).map((gate) => factNode(graph, gate)),
+      lastLog: last ? { name: last.name, file: last.file, summary: last.summary } : null,
+      next: nextStep(graph, errors, gaps),
+    });
+  } catch (error) {
+    if (!(error instanceof MemlintError)) throw error;
+    return stopped(
+      { name: "errors", status: "fail", detail: error.message },
+      { action: "fix-errors", command: "memlint lint", reason: error.message },
+    );
+  }
+}
+
+function resultOf(checks: Check[], work: Omit<StatusResult, "version" | "health" | "checks">): StatusResult {
+  const has = (status: Check["status"]): boolean => checks.some((check) => check.status === status);
+  return { version: 1, health: has("fail") ? "critical" : has("warn") ? "degraded" : "healthy", checks, ...work };
+}
+
+function machineChecks(folder: string): Check[] {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  const isSupported = major > 20 || (major === 20 && minor >= 19);
+  const gitFault = !isOnPath(process.platform === "win32" ? "git.exe" : "git")
+    ? "not on the PATH"
+    : findRepository(folder)
+      ? undefined
+      : "not a repository: `git init`";
+  const hasSandbox = isOnPath("bwrap");
+  return [
+    {
+      name: "node",
+      status: isSupported ? "ok" : "warn",
+      detail: process.versions.node + (isSupported ? "" : ": memlint needs 20.19 or newer"),
+    },
+    { name: "git", status: gitFault ? "warn" : "ok", detail: gitFault ?? "in a repository" },
+    {
+      name: "sandbox",
+      status: hasSandbox ? "ok" : "info",
+      detail: hasSandbox ? "bwrap is installed" : "no bwrap, which only `verify --via bwrap` needs",
+    },
+  ];
+}
+
+function visionCheck({ vision, fileAt }: Graph): Check {
+  if (!vision && fileAt(VISION)) return { name: "vision", status: "warn", detail: "vision.md has no current footer" };
+  if (!vision) return { name: "vision", status: "info", detail: "none, so no trace is demanded" };
+  return {
+    name: "vision",
+    status: vision.draft ? "warn" : "ok",
+    detail: vision.id + (vision.draft ? " is a draft" : ""),
+  };
+}
+
+function reviewCheck(graph: Graph): Check {
+  const detail = `${plural(graph.logsSince("last_review").length, "log")} since the last, due at ${graph.policy.review_every}`;
+  return { name: "review", status: isReviewDue(graph) ? "warn" : "ok", detail };
+}

@@ -1,0 +1,64 @@
+import { type Colors, inert } from "../core/model/terminal.ts";
+import { clipped, plural } from "../core/model/words.ts";
+import type { GapProgress } from "../trace/model.ts";
+import type { RecallResult, StatusResult } from "./model.ts";
+
+const MOST_ROWS = 8;
+
+function rows(title: string, lines: string[], colors: Colors): string[] {
+  const more =
+    lines.length > MOST_ROWS + 1 ? [`and ${lines.length - MOST_ROWS} more: \`memlint review\` lists them`] : [];
+  const shown = more.length > 0 ? lines.slice(0, MOST_ROWS) : lines;
+  return lines.length === 0
+    ? []
+    : [[colors.bold(title), ...[...shown, ...more].map((line) => `  ${inert(line)}`)].join("\n")];
+}
+
+function progressOf({ designs, openThreads, closedThreads, verification }: GapProgress): string {
+  const threads = openThreads.length + closedThreads.length;
+  const parts = [
+    designs.length > 0 && plural(designs.length, "design"),
+    threads > 0 && `${closedThreads.length}/${threads} threads closed`,
+    verification !== "none" && verification,
+  ];
+  return parts.filter(Boolean).join(", ") || "not started";
+}
+
+export function renderStatus({ health, checks, gaps, gates, lastLog, next }: StatusResult, colors: Colors): string {
+  const paint = { ok: colors.green, info: colors.dim, warn: colors.yellow, fail: colors.red };
+  const overall = { healthy: colors.green, degraded: colors.yellow, critical: colors.red }[health];
+  const table = checks.map(
+    ({ name, status, detail }) => `  ${paint[status](status.padEnd(4))}  ${name.padEnd(7)}  ${inert(detail)}`,
+  );
+  return [
+    [`${colors.bold("Health:")} ${overall(health)}`, ...table].join("\n"),
+    ...rows(
+      "Open gaps",
+      gaps.map((gap) => `${gap.id}  ${clipped(gap.title, 56)}  (${progressOf(gap)})`),
+      colors,
+    ),
+    ...rows(
+      "Waiting for a person",
+      gates.map(({ id, title }) => `${id}  ${clipped(title, 80)}`),
+      colors,
+    ),
+    ...(lastLog
+      ? rows(`Last log: ${inert(lastLog.name)}`, [clipped(lastLog.summary, 300) || "(no summary)"], colors)
+      : []),
+    `${colors.bold(`Next: ${next.action}`)}\n  ${inert(next.reason)}\n  ${colors.cyan(inert(next.command))}`,
+  ].join("\n\n");
+}
+
+export function renderRecall({ entries, omitted }: RecallResult, colors: Colors): string {
+  const blocks = entries.map(({ id, kind, title, text, state, file, line, serves, why }) => {
+    const label = `[${kind}${state === "live" ? "" : `, ${state}`}]`;
+    const trail = [`${file}:${line}`, ...(serves.length > 0 ? [`serves ${serves.join(", ")}`] : []), why].join(" · ");
+    return [
+      `${colors.bold(inert(id))} ${label} ${inert(title)}`,
+      ...(text ? [`  ${inert(text)}`] : []),
+      colors.dim(`  ${inert(trail)}`),
+    ].join("\n");
+  });
+  if (omitted > 0) blocks.push(`${omitted} more left out. Raise --limit or --budget.`);
+  return blocks.join("\n") || "Nothing in memory matches.";
+}

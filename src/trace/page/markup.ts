@@ -1,0 +1,20 @@
+import { inert } from "../../core/model/terminal.ts";
+
+/** HTML that is safe as it stands. A plain string never is. */
+export interface Markup {
+  html: string;
+}
+
+export type Content = Markup | string | number | false | null | undefined | Content[];
+
+/** Escapes every string that is put into the template. */
+export function html(parts: TemplateStringsArray, ...contents: Content[]): Markup {
+  return { html: parts.reduce((text, part, index) => text + written(contents[index - 1]) + part) };
+}
+
+function written(content: Content): string {
+  if (Array.isArray(content)) return content.map(written).join("");
+  if (typeof content === "number") return String(content);
+  if (typeof content === "string") return inert(content).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return content ? content.html : "";
+}

@@ -1,0 +1,53 @@
+import type { Graph } from "../core/graph/graph.ts";
+import { refusal } from "../core/model/errors.ts";
+import { hasId } from "../core/model/fact.ts";
+import type { Diagnosis } from "../core/model/finding.ts";
+import { sameText } from "../core/model/link-target.ts";
+import { groupBy } from "../core/model/lists.ts";
+import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
+import { where } from "../core/model/position.ts";
+import { plural } from "../core/model/words.ts";
+import { alreadyThere } from "../lint/already-there.ts";
+import { selectRules } from "../lint/catalog.ts";
+import { runRules } from "../lint/engine.ts";
+
+/** The findings of some rules at their default severity: turning a rule down does not make an edit safe. */
+export function findingsOf(graph: Graph, rules: string[]): Diagnosis[] {
+  return runRules({ graph, outside: NOTHING_OUTSIDE }, {}, selectRules(rules));
+}
+
+/** A secret moves with its fact, and stands in no edit's way. */
+function errorsOf(graph: Graph, rules: string[]): Diagnosis[] {
+  return findingsOf(graph, rules).filter(({ severity, rule }) => severity === "error" && rule !== "secret-material");
+}
+
+/** An edit that moves text needs every file to be sound. One that only adds needs to see every id. */
+export function requireSound(graph: Graph, edit: "moves" | "adds"): void {
+  const errors = errorsOf(graph, edit === "moves" ? ["format"] : ["unreadable-file", "conflict-marker"]);
+  const [first] = errors;
+  if (!first) return;
+  const others = errors.length > 1 ? ` \`memlint lint\` shows ${plural(errors.length - 1, "more error")} like it.` : "";
+  throw refusal(`Memory cannot be edited safely until this is mended: ${where(first)}: ${first.message}${others}`);
+}
+
+/** The copy must hold every fact of the original, word for word, and no new error of form. */
+export function checkCopy(before: Graph, after: Graph, reworded: Set<string>): void {
+  const fail = (reason: string): never => {
+    throw refusal(`This edit would ${reason} Nothing was written.`);
+  };
+  const kept = groupBy(after.layer.facts, (fact) => (hasId(fact) ? fact.id : fact.text));
+  for (const fact of before.layer.facts) {
+    if (reworded.has(fact.id) && !hasId(fact)) continue;
+    const copies =
+      kept.get(hasId(fact) ? fact.id : fact.text) ?? fail(`lose the fact at ${where(fact)}. Make it by hand.`);
+    if (!reworded.has(fact.id) && !copies.some((copy) => sameText(copy, fact))) {
+      fail(
+        `change the text of the fact at ${where(fact)}, because of how the Markdown around it is laid out. Make it by hand.`,
+      );
+    }
+  }
+  const rules = ["format", "both", "supersession"];
+  const errors = errorsOf(after, rules);
+  const old = alreadyThere(errors, errors.length > 0 ? errorsOf(before, rules) : []);
+  for (const error of errors) if (!old.has(error)) fail(`cause an error (${error.rule}): ${error.message}`);
+}

@@ -1,0 +1,88 @@
+import { buildGraph, type Graph } from "../core/graph/graph.ts";
+import { refusal } from "../core/model/errors.ts";
+import type { Fact } from "../core/model/fact.ts";
+import { assemble, type LayerFile } from "../core/model/layer.ts";
+import { CONTINUITY } from "../core/model/layout.ts";
+import { groupBy } from "../core/model/lists.ts";
+import { decode, type FileSource, normalized, overlay, readOne } from "../core/model/source.ts";
+import { didYouMean } from "../core/model/suggest.ts";
+import { type Edit, lineEndOf, type Splice, spliced } from "./splice.ts";
+
+/** One replacement of a file. A null text means that there is no file. */
+export interface Write {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** A copy of the layer in memory. Each step reads the graph that the last one left. */
+export class Draft {
+  /** In an order that leaves every fact in at least one file after each. */
+  readonly writes: Write[] = [];
+  /** Ids whose text the edit means to change. */
+  readonly reworded = new Set<string>();
+  graph: Graph;
+  readonly source: FileSource;
+  readonly #texts = new Map<string, string | null>();
+  readonly #lines = new Map<string, string[]>();
+  readonly #parse: (source: FileSource, paths: string[]) => Promise<LayerFile[]>;
+
+  constructor(source: FileSource, graph: Graph, parse: (source: FileSource, paths: string[]) => Promise<LayerFile[]>) {
+    this.source = source;
+    this.graph = graph;
+    this.#parse = parse;
+  }
+
+  /** Refuses an id that names nothing. */
+  fact(id: string): Fact {
+    const fact = this.graph.named(id);
+    if (fact) return fact;
+    throw refusal(
+      `There is no fact ${id}.${didYouMean(this.graph.suggest(id)) || " `memlint recall WORDS` finds ids."}`,
+    );
+  }
+
+  /** As stored, and unmasked. */
+  stored(path: string): string | null {
+    if (!this.#texts.has(path)) {
+      const content = this.source.files.has(path) ? readOne(this.source, path) : undefined;
+      const text = content && ("fault" in content ? undefined : decode(content));
+      if (content && text === undefined) throw refusal(`${path} cannot be read. Nothing was written.`);
+      this.#texts.set(path, text ?? null);
+    }
+    return this.#texts.get(path) ?? null;
+  }
+
+  lines(path: string): string[] {
+    const lines = this.#lines.get(path) ?? normalized(this.stored(path) ?? "").split("\n");
+    this.#lines.set(path, lines);
+    return lines;
+  }
+
+  /** One step. Files are written in the order in which the edits first name them. */
+  async apply(edits: Edit[]): Promise<void> {
+    const changed = new Map<string, string | null>();
+    for (const [path, own] of groupBy(edits, ({ file }) => file)) {
+      const before = this.stored(path);
+      const whole = own.find((edit) => "whole" in edit)?.whole;
+      const after =
+        whole === undefined
+          ? spliced(before ?? "", own as Splice[])
+          : (whole?.replaceAll("\n", lineEndOf(this.stored(CONTINUITY) ?? "")) ?? null);
+      if (after === before) continue;
+      const last = this.writes.at(-1);
+      if (last?.path === path) last.after = after;
+      else this.writes.push({ path, before, after });
+      this.#texts.set(path, after);
+      this.#lines.delete(path);
+      changed.set(path, after);
+    }
+    if (changed.size === 0) return;
+    const source = overlay({ ...this.source, files: new Map() }, changed);
+    const files = [
+      ...this.graph.layer.files.filter(({ path }) => !changed.has(path)),
+      ...(await this.#parse(source, [...source.files.keys()])),
+    ];
+    this.graph = buildGraph(assemble(files));
+  }
+}

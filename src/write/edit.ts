@@ -1,0 +1,90 @@
+import { diskSource } from "../core/host/disk-source.ts";
+import { changedMeanwhile, clearLeftovers, writeAll } from "../core/host/writes.ts";
+import { parseFiles } from "../core/load/files.ts";
+import { findPlace, type OpenLayer, openSource } from "../core/load/open-layer.ts";
+import type { WriteOptions } from "../core/load/options.ts";
+import { readConfig } from "../core/load/settings.ts";
+import { refusal } from "../core/model/errors.ts";
+import { publicFinding } from "../core/model/finding.ts";
+import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
+import { normalized } from "../core/model/source.ts";
+import { findSensitive } from "../core/secrets/scan.ts";
+import { alreadyThere } from "../lint/already-there.ts";
+import { selectRules } from "../lint/catalog.ts";
+import { runRules } from "../lint/engine.ts";
+import { checkCopy, requireSound } from "./check.ts";
+import { Draft } from "./draft.ts";
+import type { EditResult } from "./requests.ts";
+
+export interface Editing {
+  draft: Draft;
+  layer: OpenLayer;
+  now: Date;
+  date: string;
+}
+
+/** The one path of every writer: lock, read, edit a copy, check the copy, write. */
+export async function edit<Outcome extends object>(
+  options: WriteOptions,
+  kind: "moves" | "adds",
+  work: (editing: Editing) => Promise<Outcome>,
+): Promise<EditResult & Outcome> {
+  const place = findPlace(options);
+  const { root, repository, caches } = place;
+
+  const run = async (): Promise<EditResult & Outcome> => {
+    const layer = await openSource(place, diskSource(root, repository));
+    const { source, graph } = layer;
+    const config = await readConfig(root, { source, cache: caches.files });
+    requireSound(graph, kind);
+    const draft = new Draft(source, graph, (copy, paths) => parseFiles(copy, paths, caches));
+    const now = options.now ?? new Date();
+    const outcome = await work({ draft, layer, now, date: now.toISOString().slice(0, 10) });
+    const files = [...new Set(draft.writes.map(({ path }) => path))];
+    if (files.length === 0)
+      return { version: 1, applied: false, ...outcome, files, ...(options.dryRun && { diff: "" }), findings: [] };
+
+    checkCopy(graph, draft.graph, draft.reworded);
+    const rules = selectRules().filter(({ ages, name }) => !ages && name !== "unused-suppression");
+    const missing = new Set(files.filter((path) => draft.stored(path) === null));
+    const found = runRules({ graph: draft.graph, outside: { ...NOTHING_OUTSIDE, missing } }, config, rules);
+    const old = alreadyThere(found, runRules({ graph, outside: NOTHING_OUTSIDE }, config, rules));
+    const findings = found.filter((finding) => !old.has(finding)).map(publicFinding);
+    if (options.dryRun)
+      return { version: 1, applied: false, ...outcome, files, diff: await diffOf(draft, files), findings };
+
+    // The positions came from the cache, so the text that they were applied to must be the cached version.
+    const current = diskSource(root, repository).files;
+    for (const path of files)
+      if (source.files.get(path) && source.files.get(path) !== current.get(path)) throw changedMeanwhile(path);
+    writeAll(root, draft.writes);
+    return { version: 1, applied: true, ...outcome, files, findings };
+  };
+  if (options.dryRun) return run();
+  const { withLock } = await import("../core/host/lock.ts");
+  return withLock(root, repository, () => {
+    clearLeftovers(root);
+    return run();
+  });
+}
+
+async function diffOf(draft: Draft, files: string[]): Promise<string> {
+  const { renderDiff } = await import("./diff.ts");
+  const masked = async (text: string | null): Promise<string | null> =>
+    text && (await findSensitive(normalized(text))).masked;
+  let diff = "";
+  for (const path of files) {
+    const before = draft.writes.find((write) => write.path === path)?.before ?? null;
+    diff += renderDiff(path, await masked(before), await masked(draft.stored(path)));
+  }
+  return diff;
+}
+
+/** Checked before anything else, so that no other message can quote the value. */
+export async function refuseSecrets(...texts: (string | undefined)[]): Promise<void> {
+  const [secret] = (await findSensitive(normalized(texts.join("\n")), { credentialsOnly: true })).found;
+  if (secret)
+    throw refusal(
+      `The text holds ${secret.kind}, and memory is shared. Name the variable that has it instead. Nothing was written.`,
+    );
+}

@@ -1,0 +1,28 @@
+import { isSuperseded } from "../core/model/fact.ts";
+import type { Fix } from "../core/model/finding.ts";
+import { archiveFacts } from "./archive.ts";
+import type { Draft } from "./draft.ts";
+import { markSuperseded, refresh } from "./footers.ts";
+import { reindex } from "./reindex.ts";
+import { restoreFacts } from "./restore.ts";
+
+/** What `lint --fix` does. It never touches a log. */
+export async function applyFixes(draft: Draft, fixes: Fix[], date: string): Promise<void> {
+  const idsOf = (kind: Fix["kind"]): string[] => [
+    ...new Set(fixes.filter((fix) => fix.kind === kind).map(({ id }) => id)),
+  ];
+  await markSuperseded(
+    draft,
+    fixes.filter((fix) => fix.kind === "supersede"),
+  );
+  await restoreFacts(
+    draft,
+    idsOf("restore").filter((id) => draft.fact(id).place === "live" || !isSuperseded(draft.fact(id))),
+  );
+  await archiveFacts(draft, idsOf("archive"), date);
+  await reindex(draft, idsOf("reindex"));
+  await refresh(
+    draft,
+    idsOf("refresh").map((id) => draft.fact(id)),
+  );
+}

@@ -1,0 +1,134 @@
+import { conflictingSettings, linksToVoid, stalledThreads } from "../core/graph/due.ts";
+import type { Graph } from "../core/graph/graph.ts";
+import { type Fact, type Gate, hasId, isInForce, isOpenGate, isSuperseded, nameOf } from "../core/model/fact.ts";
+import { groupBy } from "../core/model/lists.ts";
+import { asProse, freeId, slugOf } from "./prose.ts";
+
+/** A gate to raise, or the names to add to one that is open. */
+export interface PlannedGate {
+  id: string;
+  kind: Gate;
+  text: string;
+  extended: boolean;
+}
+
+function names(facts: Fact[]): string {
+  return facts.map((fact) => (hasId(fact) ? `\`${fact.id}\`` : asProse(nameOf(fact)).replaceAll("`", ""))).join(", ");
+}
+
+function mentions({ text }: Fact, fact: Fact): boolean {
+  return hasId(fact)
+    ? text.split(/[\s`*,;:()[\]"']+/).some((word) => word.replace(/\.$/, "") === fact.id)
+    : text.includes(names([fact]));
+}
+
+function planGate(
+  kind: Gate,
+  id: string,
+  open: Fact | undefined,
+  subjects: Fact[],
+  text: (list: string) => string,
+): PlannedGate[] {
+  const missing = subjects.filter((fact) => !open || !mentions(open, fact));
+  if (missing.length === 0) return [];
+  return [
+    {
+      id: open?.id ?? id,
+      kind,
+      extended: open !== undefined,
+      text: open ? `Also: ${names(missing)}.` : text(names(missing)),
+    },
+  ];
+}
+
+function openGates(graph: Graph, kind: Gate): Fact[] {
+  return graph.present.filter((fact) => fact.gate === kind && isOpenGate(fact));
+}
+
+function datedGate(
+  graph: Graph,
+  kind: Gate,
+  stem: string,
+  date: string,
+  subjects: Fact[],
+  text: (list: string) => string,
+): PlannedGate[] {
+  const id = freeId(`${stem}-${date.replaceAll("-", "")}`, (candidate) => graph.get(candidate) !== undefined);
+  return planGate(kind, id, openGates(graph, kind)[0], subjects, text);
+}
+
+/** Its id derives from its subject, so one that a person has closed is not raised again. */
+function subjectGate(
+  graph: Graph,
+  kind: Gate,
+  id: string,
+  isAbout: (gate: Fact) => boolean,
+  subjects: Fact[],
+  text: (list: string) => string,
+): PlannedGate[] {
+  const known = graph.get(id);
+  if (known && !isOpenGate(known)) return [];
+  return planGate(kind, id, known ?? openGates(graph, kind).find(isAbout), subjects, text);
+}
+
+export function invariantsGate(graph: Graph, date: string): PlannedGate[] {
+  const pinned = graph.live.filter((fact) => isInForce(fact) && (fact.footer?.tier === "core" || fact.underInvariants));
+  const subjects = [...pinned, ...(graph.vision ? [graph.vision] : [])];
+  return datedGate(
+    graph,
+    "invariants",
+    "reverify-invariants",
+    date,
+    subjects,
+    (list) => `Re-verify invariants (due): confirm that each still holds, or supersede it: ${list}.`,
+  );
+}
+
+export function stalledGate(graph: Graph, date: string): PlannedGate[] {
+  const subjects = stalledThreads(graph)
+    .map(({ thread }) => thread)
+    .filter(({ gate }) => gate !== "stalled");
+  return datedGate(
+    graph,
+    "stalled",
+    "close-stalled-threads",
+    date,
+    subjects,
+    (list) => `Close stalled threads (due): close each, or keep it with \`memlint log --used ID\`: ${list}.`,
+  );
+}
+
+/** One for each superseded item or dropped gap that open work still serves. */
+export function driftGates(graph: Graph, counts: (link: { from: Fact; to: Fact }) => boolean): PlannedGate[] {
+  return [...groupBy(linksToVoid(graph).filter(counts), ({ to }) => to)].flatMap(([old, links]) => {
+    const heir = graph.heirOf(old);
+    const state = !isSuperseded(old) ? "was dropped" : heir ? `is superseded by ${names([heir])}` : "is superseded";
+    const text = (list: string): string =>
+      `Drift: ${names([old])} ${state}, and open work still points at it. Retarget or close: ${list}.`;
+    return subjectGate(
+      graph,
+      "drift",
+      `drift-${slugOf(old.id)}`,
+      (gate) => mentions(gate, old),
+      links.map(({ from }) => from),
+      text,
+    );
+  });
+}
+
+export function contradictionGates(graph: Graph): PlannedGate[] {
+  return conflictingSettings(graph).flatMap((settings) => {
+    const key = settings[0]?.key ?? "";
+    const facts = [...new Set(settings.map(({ fact }) => fact))];
+    const text = (list: string): string =>
+      `Contradiction: facts set ${asProse(key)} to different values. Decide which holds, and supersede the rest: ${list}.`;
+    return subjectGate(
+      graph,
+      "contradiction",
+      `contradiction-${slugOf(key)}`,
+      (gate) => facts.every((fact) => mentions(gate, fact)),
+      facts,
+      text,
+    );
+  });
+}

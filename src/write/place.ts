@@ -1,0 +1,134 @@
+import type { Fact } from "../core/model/fact.ts";
+import { isId } from "../core/model/id.ts";
+import { stateEntry } from "../core/model/layer.ts";
+import { CONTINUITY, THREADS, threadPath } from "../core/model/layout.ts";
+import { groupBy } from "../core/model/lists.ts";
+import { type Document, headingText, readDocument } from "../core/parse/document.ts";
+import type { Draft } from "./draft.ts";
+import { appendBlock, type Edit, insertBelow, type Splice } from "./splice.ts";
+
+export const OPEN_THREADS = "Open Threads";
+
+/** Joins the headings above a section, since two sections may have subsections of one name. */
+export const PATH_SEPARATOR = " › ";
+
+/** A block to add to live memory. */
+export interface Placement {
+  id: string;
+  /** The first of these headings that exists takes it. If none does, the last is created. */
+  sections: string[];
+  /** It may have a thread file of its own. */
+  isThread: boolean;
+  /** Its Markdown, for the file that it goes to. */
+  text(file: string): string;
+}
+
+export function parseMarkdown(source: string): Document {
+  const seen = new Map<string, unknown>();
+  return readDocument(source.replaceAll("\u00a0", " "), <Result>(key: string, parse: () => Result): Result => {
+    if (!seen.has(key)) seen.set(key, parse());
+    return seen.get(key) as Result;
+  });
+}
+
+/** Puts blocks into the layout that the repository uses. */
+export function place(draft: Draft, placements: Placement[]): Edit[] {
+  if (placements.length === 0) return [];
+  const hasThreadFiles = draft.source.missing([THREADS]).length === 0;
+  const ownsFile = ({ id, isThread }: Placement): boolean =>
+    hasThreadFiles && isThread && isId(id) && draft.stored(threadPath(id)) === null;
+  const files = placements
+    .filter(ownsFile)
+    .map(({ id, text }) => ({ file: threadPath(id), whole: `${text(threadPath(id))}\n` }));
+
+  const doc = parseMarkdown(draft.lines(CONTINUITY).join("\n"));
+  const targetOf = ({ sections }: Placement): number | string =>
+    sections.map((title) => findHeading(doc, title)).find((index) => index >= 0) ?? sections.at(-1) ?? "";
+  const groups = [
+    ...groupBy(
+      placements.filter((placement) => !ownsFile(placement)),
+      targetOf,
+    ),
+  ];
+  // New sections go last, since the last one that exists may end where they start.
+  const splices = groups
+    .sort(([a], [b]) => Number(typeof a === "string") - Number(typeof b === "string"))
+    .map(([target, group]) => {
+      const blocks = group.map(({ text }) => text(CONTINUITY));
+      return typeof target === "number"
+        ? intoSection(draft, doc, target, blocks)
+        : appendBlock(CONTINUITY, doc.lines, `## ${target}\n\n${blocks.join("\n\n")}`);
+    });
+  return [...files, ...splices];
+}
+
+/** The index of the last heading in a path. Each has that title, or else starts with it. */
+function findHeading(doc: Document, path: string): number {
+  const titles = doc.blocks.map((block) => (block.depth ? headingText(doc, block).toLowerCase() : ""));
+  let found = -1;
+  for (const title of path.toLowerCase().split(PATH_SEPARATOR)) {
+    const exact = titles.indexOf(title, found + 1);
+    found =
+      exact >= 0
+        ? exact
+        : titles.findIndex((other, at) => at > found && other.replace(/^[^a-z]+/, "").startsWith(title));
+    if (found < 0) break;
+  }
+  return found;
+}
+
+/** After the last item above the next heading, with that item's bullet and spacing. */
+function intoSection(draft: Draft, doc: Document, heading: number, blocks: string[]): Splice {
+  const next = doc.blocks.findIndex(({ depth }, at) => at > heading && depth);
+  const section = doc.blocks.slice(heading, next < 0 ? undefined : next).filter(({ type }) => type !== "rule");
+  const item = section.findLast(({ type }) => type === "item");
+  const last = item ?? section.at(-1) ?? { line: 0, endLine: 0 };
+  const owner = draft.graph.present.find(({ file, line }) => file === CONTINUITY && line === last.line);
+  const endLine = Math.max(last.endLine, owner?.endLine ?? 0);
+
+  const bullet = item && /^[-*+] /.exec(doc.line(item.line))?.[0];
+  const texts = blocks.map((block) => (bullet ? block.replace(/^[-*+] /, bullet) : block));
+  const isLoose =
+    item && doc.line(item.line - 1).trim() === "" && section.some((block) => block.type === "item" && block !== item);
+  const gap = bullet && !isLoose && texts.every((text) => text.startsWith(bullet)) ? "" : "\n";
+  const tail = doc.line(endLine + 1).trim() === "" ? "" : "\n";
+  return insertBelow(CONTINUITY, doc.lines, endLine, gap + texts.join(`\n${gap}`) + tail);
+}
+
+/** Adds a sub-bullet to a thread, above its footer where that has a line of its own. */
+export function annotate(draft: Draft, thread: Fact, text: string): Splice {
+  const lines = draft.lines(thread.file);
+  const { box = thread, footer } = thread;
+  const indent = (lines[box.line - 1] ?? "").slice(0, box.column - 1).replace(/[^\t>]/g, " ");
+  const isApart = footer && /^[\s>]*$/.test(lines[footer.start.line - 1]?.slice(0, footer.start.column - 1) ?? "");
+  let line = isApart ? footer.start.line - 1 : thread.endLine;
+  while (line > thread.line && lines[line - 1]?.trim() === "") line--;
+  draft.reworded.add(thread.id);
+  return insertBelow(thread.file, lines, line, `${indent}- ${text}`);
+}
+
+/** Sets keys of Project State. */
+export function setState(draft: Draft, values: Record<string, string>): Splice[] {
+  const lines = draft.lines(CONTINUITY);
+  const { layer } = draft.graph;
+  const splices: Splice[] = [];
+  const added: string[] = [];
+  for (const [key, value] of Object.entries(values)) {
+    const entry = stateEntry(layer, key);
+    if (!entry) {
+      added.push(`- **${key}:** ${value}`);
+      continue;
+    }
+    const label = /^[^:=]*[:=][*_`]*/.exec(lines[entry.line - 1]?.slice(entry.column - 1) ?? "")?.[0] ?? "";
+    // Any further lines are someone's note.
+    const end = { line: entry.line, column: (lines[entry.line - 1]?.length ?? 0) + 1 };
+    splices.push({
+      file: CONTINUITY,
+      start: { line: entry.line, column: entry.column + label.length },
+      end,
+      text: ` ${value}`,
+    });
+  }
+  const placements = added.map((text) => ({ id: "", sections: ["Project State"], isThread: false, text: () => text }));
+  return [...splices, ...(place(draft, placements) as Splice[])];
+}

@@ -1,0 +1,144 @@
+import { describe, expect, test } from "vitest";
+import { recall, status } from "../../src/index.ts";
+import { CONTINUITY, fact, layer, logs, references, vision } from "../support/layer.ts";
+import { bin, project, repository } from "../support/project.ts";
+
+describe("status", () => {
+  test("leads a new repository through the whole loop", () => {
+    const repo = repository({ "README.md": "A shop.\n" });
+    // What the step's reason asks of a person, before its command.
+    const work = {
+      "confirm-vision": () => repo.replace("memory/vision.md", "**DRAFT.**", "Confirmed."),
+      implement: () => repo.write({ "basket.js": "" }),
+    };
+    const actions = [];
+    while (actions.at(-1) !== "review" && actions.length < 20) {
+      const { action, command } = repo.json("status").next;
+      actions.push(action);
+      work[action]?.();
+      const line = command
+        .replace("TEXT", `Step ${actions.length}`)
+        .replace("CMD", "test -f basket.js")
+        .replace(/^memlint/, `"${process.execPath}" "${bin}"`);
+      expect(repo.run("sh", ["-c", line])).toMatchObject({ status: 0 });
+      expect(repo.memlint("log", "--summary", `Did ${action}.`).status).toBe(0);
+      repo.commit();
+    }
+    expect(actions).toEqual([
+      "init",
+      "confirm-vision",
+      "derive-blueprint",
+      "design",
+      "implement",
+      "implement",
+      "verify",
+      "close",
+      "derive-blueprint",
+      "review",
+    ]);
+    expect(repo.json().summary).toMatchObject({ errors: 0 });
+    expect(repo.json("status").next.action).toBe("design");
+  });
+
+  test("exits 0 whatever it finds", () => {
+    const outcome = (folder) => [
+      folder.memlint("status").status,
+      folder.json("status").health,
+      folder.json("status").next.action,
+    ];
+    expect(outcome(project())).toEqual([0, "critical", "init"]);
+    expect(outcome(layer({ ".memlint.json": "{" }))).toEqual([0, "critical", "fix-errors"]);
+    expect(outcome(layer({ [CONTINUITY]: fact("a-b") + fact("a-b") }))).toEqual([0, "critical", "fix-errors"]);
+    expect(outcome(layer({ ...vision(), [CONTINUITY]: fact("a-b", "[ ] (human gate) Choose") }))).toEqual([
+      0,
+      "degraded",
+      "resolve-gate",
+    ]);
+  });
+
+  test("is healthy with the hook and the job, and shows where to resume", () => {
+    const repo = repository("fixtures/demo");
+    repo.memlint("init", "--hook", "--ci", "github", "--from", "git+https://example.com/memlint.git");
+    const { stdout } = repo.memlint("status");
+    expect(stdout).toMatch(/^Health: healthy\n/);
+    expect(stdout).toContain("(2 designs, 0/1 threads closed)");
+    expect(stdout).toMatch(/Draining it is next\.\n\nNext: implement\n.*\n {2}memlint close drain-outbox\n$/);
+  });
+
+  test("with no Vision, names the most recently used thread, quoted for a shell", async () => {
+    const { root } = layer({
+      [CONTINUITY]: fact("a-b", "[ ] A") + fact("c-d", "[ ] C"),
+      ...logs(2, { 1: references("a-b"), 2: references("c-d") }),
+    });
+    expect((await status({ root })).next.command).toBe("memlint trace c-d");
+    expect((await status({ root: layer({ [CONTINUITY]: fact("a;b$(c)", "[ ] A") }).root })).next.command).toBe(
+      "memlint trace 'a;b$(c)'",
+    );
+  });
+});
+
+describe("recall", () => {
+  const idsFor = async (options, folder = project("fixtures/demo")) =>
+    (await recall({ root: folder.root, ...options })).entries.map(({ id }) => id);
+
+  test("finds other forms of a word, and says what each entry serves", async () => {
+    const { entries } = await recall({ root: project("fixtures/demo").root, words: "where is the address stored?" });
+    expect(entries[0]).toMatchObject({
+      id: "local-addresses",
+      state: "live",
+      file: CONTINUITY,
+      line: 26,
+      serves: ["bp-fast-checkout"],
+      why: "matches address",
+    });
+  });
+
+  test("offers the successor of a superseded fact, and nothing where it has none", async () => {
+    expect((await recall({ root: project("fixtures/demo").root, words: "five" })).entries).toMatchObject([
+      { id: "retry-backoff", why: "replaces retry-fixed" },
+    ]);
+    expect(
+      await idsFor({ words: "five" }, layer({ [CONTINUITY]: fact("a-b", "Five.", { tier: "superseded" }) })),
+    ).toEqual([]);
+  });
+
+  test("ranks by path, then words, then recency, then outcome", async () => {
+    const same = (id, extra = "") => fact(id, `Cache rule.\n  - verify: \`true\`${extra}`);
+    const folder = layer({
+      [CONTINUITY]:
+        same("x-old") +
+        same("x-bad") +
+        same("x-new") +
+        fact("x-best", "Cache, cache and cache.") +
+        fact("x-near", "See `src/db/`."),
+      ...logs(2, { 1: references("x-old"), 2: references("Failed: x-bad", "x-new") }),
+    });
+    expect(await idsFor({ words: "caching", paths: ["src/db/new.ts"] }, folder)).toEqual([
+      "x-near",
+      "x-best",
+      "x-new",
+      "x-bad",
+      "x-old",
+    ]);
+  });
+
+  test("with no question starts from the Vision and the last log", async () => {
+    expect(await idsFor({ limit: 3 })).toEqual([
+      "vision-shop",
+      "2026-05-14-113000",
+      expect.stringMatching(/pure-domain|sqlite|marketplace/),
+    ]);
+  });
+
+  test("keeps to its limit and budget, and says what it left out", () => {
+    const many = layer({
+      [CONTINUITY]: Array.from({ length: 50 }, (_, at) => fact(`fact-${at}`, `Größe ${at}.`)).join(""),
+    });
+    expect(many.json("recall", "GRÖßE")).toMatchObject({ entries: { length: 20 }, omitted: 30 });
+    for (const format of ["text", "json"])
+      expect(many.memlint("recall", "größe", "--budget", "200", "--format", format).stdout.length).toBeLessThanOrEqual(
+        800,
+      );
+    expect(many.memlint("recall", "größe", "--limit", "1").stdout).toMatch(/\n49 more left out/);
+  });
+});
