@@ -1,8 +1,13 @@
 export type { LayerOptions, LintOptions, WriteOptions } from "./core/load/options.ts";
 export { MemlintError } from "./core/model/errors.ts";
+export type { Altitude, State } from "./core/model/fact.ts";
 export type { Finding, LintResult, Related, Severity, Summary } from "./core/model/finding.ts";
+export { writeBaseline } from "./lint/baseline.ts";
+export { explain, type RulePage } from "./lint/explain.ts";
 export { lint } from "./lint/lint.ts";
+export type * from "./recall/model.ts";
 export { type RecallOptions, recall } from "./recall/recall.ts";
+export type * from "./review/model.ts";
 export { applyReview, planReview } from "./review/review.ts";
 export type * from "./status/model.ts";
 export { status } from "./status/status.ts";

@@ -1,7 +1,19 @@
 import { packageFile } from "../core/host/package.ts";
+import type { Severity } from "../core/model/finding.ts";
 import { oneLine } from "../core/model/words.ts";
-import type { RulePage } from "../trace/model.ts";
 import { familyOf, selectRules } from "./catalog.ts";
+
+export interface RulePage {
+  name: string;
+  family: string;
+  severity: Severity;
+  fixable: boolean;
+  /** It runs only with `--staged` or `--range`. */
+  compares: boolean;
+  /** The page's first paragraph. */
+  summary: string;
+  page: string;
+}
 
 /** The pages of a rule, of a family, or of all rules. */
 export function explain(name?: string): RulePage[] {

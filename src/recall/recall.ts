@@ -1,7 +1,7 @@
 import { pathInRoot, readTags } from "../core/code/tags.ts";
 import { openLayer } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
-import type { RecallResult } from "../status/model.ts";
+import type { RecallResult } from "./model.ts";
 import { recallFrom } from "./select.ts";
 
 export interface RecallOptions extends LayerOptions {

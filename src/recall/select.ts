@@ -4,8 +4,8 @@ import type { Log } from "../core/model/log.ts";
 import type { Tag } from "../core/model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
 import { clipped, plainText } from "../core/model/words.ts";
-import type { RecallEntry, RecallResult } from "../status/model.ts";
 import { factNode, implementations, logNode } from "../trace/view.ts";
+import type { RecallEntry, RecallResult } from "./model.ts";
 import { relevanceTo } from "./relevance.ts";
 
 export interface Question {

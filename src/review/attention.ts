@@ -4,7 +4,7 @@ import { type Fact, isOpenGate, nameOf } from "../core/model/fact.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { plural } from "../core/model/words.ts";
 import { inspectLayer } from "../lint/lint.ts";
-import type { Attention } from "../trace/model.ts";
+import type { Attention } from "./model.ts";
 import type { ReviewPlan } from "./plan.ts";
 
 /** The rules whose findings a person has to settle. Open gates are listed from the graph. */

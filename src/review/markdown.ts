@@ -1,7 +1,8 @@
 import { inert } from "../core/model/terminal.ts";
 import { oneLine, plural } from "../core/model/words.ts";
-import type { GapProgress, ReviewResult } from "../trace/model.ts";
+import type { GapProgress } from "../trace/model.ts";
 import { coverageLines } from "../trace/text.ts";
+import type { ReviewResult } from "./model.ts";
 
 /** Text from memory stays text: no markup, no table cell break, and no mention that would notify someone. */
 function text(source: string): string {

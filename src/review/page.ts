@@ -1,9 +1,11 @@
 /** The review's sections, in the order of who must act: a person, the team, then memlint. */
 
 import { plural } from "../core/model/words.ts";
-import type { Attention, GapProgress, ReviewResult } from "../trace/model.ts";
+import type { GapProgress, PageData } from "../trace/model.ts";
 import { type Content, html, type Markup } from "../trace/page/markup.ts";
+import { renderPage } from "../trace/page/page.ts";
 import { bar, coverageTiles, empty, type Mentions, type Section, table } from "../trace/page/parts.ts";
+import type { Attention, ReviewResult } from "./model.ts";
 
 const attentionBadges: Record<Attention["kind"], [label: string, tone: string]> = {
   gate: ["Gate", "open"],
@@ -23,7 +25,16 @@ const verificationBadges: Record<GapProgress["verification"], Markup> = {
 /** Longer lists start folded. */
 const unfoldedRows = 20;
 
-export function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section): Section[] {
+export function renderReviewPage(review: ReviewResult, page: PageData): string {
+  return renderPage(page, {
+    subject: "Memory review",
+    // Until it is applied, the review's own log does not exist.
+    remark: review.applied && review.through ? `through ${review.through}` : undefined,
+    sections: (mentions, trace) => reviewSections(review, mentions, trace),
+  });
+}
+
+function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section): Section[] {
   return [
     attention(review, mentions),
     progress(review, mentions),

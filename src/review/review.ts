@@ -11,11 +11,11 @@ import type { Tag } from "../core/model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
 import { plural } from "../core/model/words.ts";
 import { pageOf } from "../trace/load-graph.ts";
-import type { PageData, ReviewResult } from "../trace/model.ts";
 import { coverageOf, gapProgress } from "../trace/view.ts";
 import { requireSound } from "../write/check.ts";
 import type { EditResult } from "../write/requests.ts";
 import { attentionOf } from "./attention.ts";
+import type { ReviewResult } from "./model.ts";
 import { planReviewOf, type ReviewPlan } from "./plan.ts";
 
 /** The review's report. It writes nothing. */
@@ -40,9 +40,10 @@ export async function applyReview(options: WriteOptions = {}): Promise<ReviewRes
 }
 
 /** The page of a review that was just applied, or else of the plan. */
-export async function reviewPage(options: LayerOptions, applied?: ReviewResult): Promise<PageData> {
+export async function reviewPage(options: LayerOptions, applied?: ReviewResult): Promise<string> {
   const layer = await openLayer(options);
-  return { review: applied ?? (await reportOn(layer)), ...(await pageOf(layer)) };
+  const { renderReviewPage } = await import("./page.ts");
+  return renderReviewPage(applied ?? (await reportOn(layer)), await pageOf(layer));
 }
 
 /** `shown` is the state whose lines the reader will find in the files. */

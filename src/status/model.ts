@@ -1,4 +1,4 @@
-import type { GapProgress, GraphNode, State } from "../trace/model.ts";
+import type { GapProgress, GraphNode } from "../trace/model.ts";
 
 export interface Check {
   name: "node" | "git" | "layer" | "hook" | "ci" | "vision" | "errors" | "review" | "sandbox";
@@ -33,24 +33,4 @@ export interface StatusResult {
   gates: GraphNode[];
   lastLog: { name: string; file: string; summary: string } | null;
   next: NextStep;
-}
-
-export interface RecallEntry {
-  id: string;
-  kind: GraphNode["kind"];
-  title: string;
-  /** The start of its text, where that says more than the title. */
-  text: string;
-  state: State;
-  file: string;
-  line: number;
-  serves: string[];
-  why: string;
-}
-
-export interface RecallResult {
-  version: 1;
-  entries: RecallEntry[];
-  /** The number of matches that the limit or the budget left out. */
-  omitted: number;
 }

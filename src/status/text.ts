@@ -1,7 +1,7 @@
 import { type Colors, inert } from "../core/model/terminal.ts";
 import { clipped, plural } from "../core/model/words.ts";
 import type { GapProgress } from "../trace/model.ts";
-import type { RecallResult, StatusResult } from "./model.ts";
+import type { StatusResult } from "./model.ts";
 
 const MOST_ROWS = 8;
 
@@ -47,18 +47,4 @@ export function renderStatus({ health, checks, gaps, gates, lastLog, next }: Sta
       : []),
     `${colors.bold(`Next: ${next.action}`)}\n  ${inert(next.reason)}\n  ${colors.cyan(inert(next.command))}`,
   ].join("\n\n");
-}
-
-export function renderRecall({ entries, omitted }: RecallResult, colors: Colors): string {
-  const blocks = entries.map(({ id, kind, title, text, state, file, line, serves, why }) => {
-    const label = `[${kind}${state === "live" ? "" : `, ${state}`}]`;
-    const trail = [`${file}:${line}`, ...(serves.length > 0 ? [`serves ${serves.join(", ")}`] : []), why].join(" · ");
-    return [
-      `${colors.bold(inert(id))} ${label} ${inert(title)}`,
-      ...(text ? [`  ${inert(text)}`] : []),
-      colors.dim(`  ${inert(trail)}`),
-    ].join("\n");
-  });
-  if (omitted > 0) blocks.push(`${omitted} more left out. Raise --limit or --budget.`);
-  return blocks.join("\n") || "Nothing in memory matches.";
 }

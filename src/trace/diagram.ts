@@ -1,8 +1,9 @@
 /** What every picture of the graph shares: the groups, stand-ins for missing ids, and the words on a node. */
 
+import type { Altitude, State } from "../core/model/fact.ts";
 import { inert } from "../core/model/terminal.ts";
 import { clipped, oneLine } from "../core/model/words.ts";
-import type { Altitude, GraphEdge, GraphNode, GraphView, State } from "./model.ts";
+import type { GraphEdge, GraphNode, GraphView } from "./model.ts";
 
 export interface Box {
   /** Stands for the id, which may hold any character, wherever a format needs a plain name. */

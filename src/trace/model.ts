@@ -1,10 +1,6 @@
-/** The graph and the review as plain data, which is what JSON output and every reporter get. */
+/** The graph as plain data, which is what JSON output and every reporter get. */
 
-import type { Severity } from "../core/model/finding.ts";
-
-export type Altitude = "vision" | "blueprint" | "design" | "implementation";
-
-export type State = "open" | "closed" | "live" | "superseded" | "archived";
+import type { Altitude, State } from "../core/model/fact.ts";
 
 export interface GraphNode {
   /** A fact's id, a log's name, a source file's path, a commit's hash, or `file:line` for a thread with no footer. */
@@ -84,55 +80,10 @@ export interface GapProgress extends GraphNode {
   verification: "none" | "unverified" | "failed" | "verified";
 }
 
-/** Something that only a person can settle. */
-export interface Attention {
-  kind: "gate" | "drift" | "contradiction" | "stalled" | "manual";
-  id: string;
-  message: string;
-  file: string;
-  line: number;
-}
-
-export interface ReviewResult {
-  version: 1;
-  applied: boolean;
-  /** The newest log that it covers: once applied, its own. */
-  through: string | null;
-  attention: Attention[];
-  gaps: GapProgress[];
-  tierChanges: { id: string; from: string; to: string }[];
-  superseded: { id: string; by: string | null }[];
-  archived: { id: string; reason: "faded" | "superseded"; detail: string }[];
-  reactivated: string[];
-  held: { id: string; by: string }[];
-  /** Ids of the gates that the review raises or extends. */
-  gates: string[];
-  /** Facts that fade within `review_every` logs, with the paths they name that commits since the last review touched. */
-  fading: { id: string; inLogs: number; touched: string[] }[];
-  coreCandidates: string[];
-  /** The path of the smoke test, where there is one. */
-  smokeTest: string | null;
-  coverage: Coverage;
-}
-
 /** All that the HTML page shows. */
 export interface PageData {
   project: string;
   graph: GraphView;
   /** The Markdown text of each node that has one, by id. */
   texts: Record<string, string>;
-  /** Present on the review's page, absent on the graph's. */
-  review?: ReviewResult;
-}
-
-export interface RulePage {
-  name: string;
-  family: string;
-  severity: Severity;
-  fixable: boolean;
-  /** It runs only with `--staged` or `--range`. */
-  compares: boolean;
-  /** The page's first paragraph. */
-  summary: string;
-  page: string;
 }

@@ -11,13 +11,7 @@ export function reviewCommand(program: Command): void {
       if (flags.dryRun) return printEdit(flags, await applyReview(flags), "");
       const applied = flags.apply && (await applyReview(flags));
       if (applied) noteFindings(flags, applied);
-      if (flags.format === "html") {
-        const [{ renderPage }, page] = await Promise.all([
-          import("../../trace/page/page.ts"),
-          reviewPage(flags, applied),
-        ]);
-        return print(flags, page.graph, () => renderPage(page));
-      }
+      if (flags.format === "html") return print(flags, { version: 1 }, () => reviewPage(flags, applied));
       const result = applied ?? (await planReview(flags));
       await print(flags, result, async () => (await import("../../review/markdown.ts")).renderReview(result));
     });

@@ -20,7 +20,7 @@ export function statusCommands(program: Command): void {
     .action(async (words: string[], flags: CommonOptions & { path?: string[]; limit?: number; budget?: number }) => {
       const [{ recall }, { renderRecall }] = await Promise.all([
         import("../../recall/recall.ts"),
-        import("../../status/text.ts"),
+        import("../../recall/text.ts"),
       ]);
       const result = await recall({ ...flags, words: words.join(" "), paths: flags.path });
       await print(flags, result, (colors) => renderRecall(result, colors));

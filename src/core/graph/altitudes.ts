@@ -1,4 +1,4 @@
-import type { Altitude } from "../../trace/model.ts";
+import type { Altitude } from "../model/fact.ts";
 import { type Fact, isInForce } from "../model/fact.ts";
 import type { Graph } from "./graph.ts";
 import type { Link } from "./links.ts";

@@ -1,4 +1,4 @@
-import type { Altitude } from "../../trace/model.ts";
+import type { Altitude } from "../model/fact.ts";
 import { type Fact, isDesign, isSuperseded } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
 import type { Layer, LayerFile } from "../model/layer.ts";

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY } from "../model/layout.ts";
@@ -36,4 +36,8 @@ export function realPath(path: string): string {
   return absolute === dirname(absolute)
     ? absolute
     : join(realPath(dirname(absolute)), relative(dirname(absolute), absolute));
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }

@@ -1,5 +1,8 @@
-import type { State } from "../../trace/model.ts";
 import type { Point, Position, Range } from "./position.ts";
+
+export type Altitude = "vision" | "blueprint" | "design" | "implementation";
+
+export type State = "open" | "closed" | "live" | "superseded" | "archived";
 
 export const TIERS = ["core", "active", "working", "archive-candidate", "archived", "superseded"] as const;
 export type Tier = (typeof TIERS)[number];

@@ -2,8 +2,9 @@ import { accessSync, constants, existsSync, readdirSync, readFileSync } from "no
 import { basename, dirname, join, resolve } from "node:path";
 import { git } from "../../core/host/git.ts";
 import { findRepository, type Repository } from "../../core/host/repository.ts";
+import { isFolder } from "../../core/host/root.ts";
 import type { Hooks } from "../model.ts";
-import { isFolder, isTaken, staysIn } from "./workspace.ts";
+import { isTaken, staysIn } from "./workspace.ts";
 
 /** Whether commits and CI run memlint on the layer at `root`. It starts one git process, and never throws. */
 export function installedGuards(root: string): { hook: boolean; ci: boolean } {

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { findRepository } from "../../core/host/repository.ts";
-import { findRoot, pathWithin, realPath } from "../../core/host/root.ts";
+import { findRoot, isFolder, pathWithin, realPath } from "../../core/host/root.ts";
 import { MemlintError, messageOf } from "../../core/model/errors.ts";
 
 /** The folder that `init` works in: the given one, else the nearest layer of this repository, else the current one. */
@@ -32,10 +32,6 @@ function nearest(path: string): string {
 export function obstacleTo(file: string): string | undefined {
   const path = nearest(dirname(file));
   return isFolder(path) ? undefined : path;
-}
-
-export function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** Whether a write to `path`, which need not exist yet, stays in `base` once links are followed. */

@@ -1,6 +1,6 @@
 import { groupBy } from "../../core/model/lists.ts";
 import type { Colors } from "../../core/model/terminal.ts";
-import type { RulePage } from "../../trace/model.ts";
+import type { RulePage } from "../explain.ts";
 
 export function traitsOf({ severity, fixable, compares }: RulePage): string {
   return [severity, fixable && "--fix", compares && "--staged and --range only"].filter(Boolean).join(", ");

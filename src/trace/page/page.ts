@@ -1,27 +1,30 @@
 import { createHash } from "node:crypto";
 import { packageFile } from "../../core/host/package.ts";
 import { plural } from "../../core/model/words.ts";
-import { reviewSections } from "../../review/page.ts";
 import { diagramOf } from "../diagram.ts";
 import type { PageData } from "../model.ts";
 import { graphSection } from "./cards.ts";
 import { html, type Markup } from "./markup.ts";
-import { coverageTiles, mentionsOf, type Section } from "./parts.ts";
+import { coverageTiles, type Mentions, mentionsOf, type Section } from "./parts.ts";
 
 const styles = ["base.css", "report.css", "graph.css", "panel.css"];
 
+/** What a report puts around the graph. */
+export interface Frame {
+  subject: string;
+  /** Stands after the counts, under the title. */
+  remark?: string;
+  /** All of the page's sections in order, `trace` among them. */
+  sections(mentions: Mentions, trace: Section): Section[];
+}
+
 /** One file that works offline. Its policy lets nothing run or load but its own script and style. */
-export function renderPage({ project, graph, texts, review }: PageData): string {
+export function renderPage({ project, graph, texts }: PageData, frame?: Frame): string {
   const diagram = diagramOf(graph);
   const trace: Section = { anchor: "trace", title: "Trace", body: graphSection(diagram, texts) };
-  const sections = review ? reviewSections(review, mentionsOf(diagram), trace) : [trace];
-  const subject = review ? "Memory review" : "Memory graph";
-  const facts = [
-    plural(graph.nodes.length, "item"),
-    plural(graph.edges.length, "link"),
-    // Until it is applied, the review's own log does not exist.
-    review?.applied && review.through && `through ${review.through}`,
-  ];
+  const sections = frame?.sections(mentionsOf(diagram), trace) ?? [trace];
+  const subject = frame?.subject ?? "Memory graph";
+  const facts = [plural(graph.nodes.length, "item"), plural(graph.edges.length, "link"), frame?.remark];
   // A browser turns CRLF into LF before it checks the hash.
   const style = styles.map((file) => packageFile(`templates/page/${file}`).replaceAll("\r", "")).join("\n");
   const script = packageFile("dist/page.js");
@@ -41,7 +44,7 @@ export function renderPage({ project, graph, texts, review }: PageData): string 
 <header>
 <div><p class="eyebrow">${subject}</p><h1>${project}</h1><p class="quiet">${facts.filter(Boolean).join(" · ")}</p></div>
 <button id="theme" type="button">Light / dark</button>
-${review ? html`<nav aria-label="Sections">${sections.map(tab)}</nav>` : coverageTiles(graph.coverage)}
+${frame ? html`<nav aria-label="Sections">${sections.map(tab)}</nav>` : coverageTiles(graph.coverage)}
 </header>
 <main>${sections.map(section)}</main>
 <footer>Made by memlint.</footer>

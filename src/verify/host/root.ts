@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { findRepository, type Repository } from "../../core/host/repository.ts";
-import { findRoot, realPath } from "../../core/host/root.ts";
+import { findRoot, isFolder, realPath } from "../../core/host/root.ts";
 import { MemlintError } from "../../core/model/errors.ts";
 import { CONFIG } from "../../core/model/layout.ts";
-import { isFolder } from "../../init/host/workspace.ts";
 
 /** Verifying needs no layer. Without one, the root is the nearest folder with a configuration, else the current one. */
 export function findProject(given: string | undefined): { root: string; repository: Repository } {

@@ -1,5 +1,6 @@
 import { pathToFileURL } from "node:url";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { renderReviewPage } from "../../../src/review/page.ts";
 import { renderPage } from "../../../src/trace/page/page.ts";
 import { chromiumPath, useBrowser } from "../../support/browser.ts";
 import { project } from "../../support/project.ts";
@@ -68,7 +69,9 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
 
   /** Any console message, error, dialog or request beyond the file itself fails the test. */
   async function open(data, options) {
-    const url = pathToFileURL(project({ "page.html": renderPage(data) }).path("page.html")).href;
+    const url = pathToFileURL(
+      project({ "page.html": data.review ? renderReviewPage(data.review, data) : renderPage(data) }).path("page.html"),
+    ).href;
     const page = await newPage(options);
     const events = [];
     for (const name of ["console", "pageerror", "dialog"])

@@ -1,0 +1,22 @@
+import type { State } from "../core/model/fact.ts";
+import type { GraphNode } from "../trace/model.ts";
+
+export interface RecallEntry {
+  id: string;
+  kind: GraphNode["kind"];
+  title: string;
+  /** The start of its text, where that says more than the title. */
+  text: string;
+  state: State;
+  file: string;
+  line: number;
+  serves: string[];
+  why: string;
+}
+
+export interface RecallResult {
+  version: 1;
+  entries: RecallEntry[];
+  /** The number of matches that the limit or the budget left out. */
+  omitted: number;
+}

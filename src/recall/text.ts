@@ -1,0 +1,16 @@
+import { type Colors, inert } from "../core/model/terminal.ts";
+import type { RecallResult } from "./model.ts";
+
+export function renderRecall({ entries, omitted }: RecallResult, colors: Colors): string {
+  const blocks = entries.map(({ id, kind, title, text, state, file, line, serves, why }) => {
+    const label = `[${kind}${state === "live" ? "" : `, ${state}`}]`;
+    const trail = [`${file}:${line}`, ...(serves.length > 0 ? [`serves ${serves.join(", ")}`] : []), why].join(" · ");
+    return [
+      `${colors.bold(inert(id))} ${label} ${inert(title)}`,
+      ...(text ? [`  ${inert(text)}`] : []),
+      colors.dim(`  ${inert(trail)}`),
+    ].join("\n");
+  });
+  if (omitted > 0) blocks.push(`${omitted} more left out. Raise --limit or --budget.`);
+  return blocks.join("\n") || "Nothing in memory matches.";
+}
