@@ -2,6 +2,7 @@ import { stalledThreads } from "../core/graph/due.ts";
 import type { OpenLayer } from "../core/load/open-layer.ts";
 import { type Fact, isOpenGate, nameOf } from "../core/model/fact.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
+import { topOf } from "../core/model/position.ts";
 import { plural } from "../core/model/words.ts";
 import { inspectLayer } from "../lint/lint.ts";
 import type { Attention } from "./model.ts";
@@ -30,6 +31,11 @@ export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<A
     const { id, file, line } = graph.get(fact.id) ?? fact;
     return { kind, id, message, file, line };
   };
+  const placeOfSubject = (gateText: string): Pick<Attention, "file" | "line"> => {
+    const subject = gateText.split("`").find((part) => graph.get(part));
+    const { file, line } = graph.get(subject ?? "") ?? stalledThreads(graph)[0]?.thread ?? topOf(CONTINUITY);
+    return { file, line };
+  };
   const kindOf = (gate: Fact["gate"]): Attention["kind"] =>
     gate === "drift" || gate === "contradiction" ? gate : "gate";
   const { findings } = await inspectLayer(layer, Object.keys(JUDGEMENT));
@@ -42,8 +48,8 @@ export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<A
         kind: kindOf(kind),
         id,
         message: `To be raised: ${text.replaceAll("`", "")}`,
-        file: CONTINUITY,
-        line: 1,
+        ...placeOfSubject(text),
+        planned: true as const,
       })),
     ...findings.map(({ rule, id, message, file, line }) => ({
       kind: JUDGEMENT[rule] ?? "drift",

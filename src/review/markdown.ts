@@ -3,6 +3,7 @@ import { oneLine, plural } from "../core/model/words.ts";
 import type { GapProgress } from "../trace/model.ts";
 import { coverageLines } from "../trace/text.ts";
 import type { ReviewResult } from "./model.ts";
+import { archiveReason, gapState, REACTIVATION_REASON, SUPERSESSION_REASON, tierReason } from "./wording.ts";
 
 /** Text from memory stays text: no markup, no table cell break, and no mention that would notify someone. */
 function text(source: string): string {
@@ -34,16 +35,11 @@ export function renderReview(review: ReviewResult): string {
   const { applied, attention, gaps, held, fading, coreCandidates, smokeTest } = review;
   const plan = [
     ...review.superseded.map(
-      ({ id, by }) =>
-        `- Mark ${code(id)} as superseded${by ? ` by ${code(by)}` : ""}: a log or the other footer says so`,
+      ({ id, by }) => `- Mark ${code(id)} as superseded${by ? ` by ${code(by)}` : ""}: ${SUPERSESSION_REASON}`,
     ),
-    ...review.reactivated.map((id) => `- Bring back ${code(id)}: a recent log declares it`),
-    ...review.archived.map(
-      ({ id, reason, detail }) => `- Archive ${code(id)}: ${reason}${reason === "faded" ? "," : ""} ${text(detail)}`,
-    ),
-    ...review.tierChanges.map(
-      ({ id, from, to }) => `- Move ${code(id)} from ${from} to ${to}: ${TIER_REASONS[to] ?? "the logs say so"}`,
-    ),
+    ...review.reactivated.map((id) => `- Bring back ${code(id)}: ${REACTIVATION_REASON}`),
+    ...review.archived.map((move) => `- Archive ${code(move.id)}: ${text(archiveReason(move))}`),
+    ...review.tierChanges.map(({ id, from, to }) => `- Move ${code(id)} from ${from} to ${to}: ${tierReason(to)}`),
     ...review.gates.map((id) => `- Raise or extend the gate ${code(id)}`),
   ];
   const state = applied
@@ -57,8 +53,8 @@ export function renderReview(review: ReviewResult): string {
     ...section(
       "Needs a person",
       attention.map(
-        ({ kind, id, message: said, file, line }) =>
-          `- **${kind}** ${code(id)}: ${message(said)} (${text(file)}:${line})`,
+        ({ kind, id, message: said, file, line, planned }) =>
+          `- **${kind}** ${code(id)}: ${message(said)}${planned ? "" : ` (${text(file)}:${line})`}`,
       ),
       attention.length === 0 ? "Nothing." : "",
     ),
@@ -103,19 +99,13 @@ export function renderReview(review: ReviewResult): string {
   ].join("\n\n");
 }
 
-const TIER_REASONS: Record<string, string> = {
-  working: "it is new",
-  active: "it was used within `active_window`",
-  "archive-candidate": "it was not used within `active_window`",
-  superseded: "it has a successor",
-};
-
-function gapRow({ id, title, state, designs, openThreads, closedThreads, verification }: GapProgress): string {
+function gapRow(gap: GapProgress): string {
+  const { id, title, designs, openThreads, closedThreads, verification } = gap;
   const servers = [
     ...designs.map(code),
     ...openThreads.filter((thread) => !designs.includes(thread)).map((thread) => `${code(thread)} (open)`),
     ...closedThreads.map((thread) => `${code(thread)} (closed)`),
   ];
   const verified = { none: "no check", unverified: "no", failed: "failed", verified: "yes" }[verification];
-  return `| ${code(id)} ${text(title)} | ${state} | ${servers.join(", ") || "nothing yet"} | ${verified} |`;
+  return `| ${code(id)} ${text(title)} | ${gapState(gap)} | ${servers.join(", ") || "nothing yet"} | ${verified} |`;
 }

@@ -7,6 +7,8 @@ export interface Attention {
   message: string;
   file: string;
   line: number;
+  /** A gate that `--apply` will raise. It has no line yet, so the place is that of the first item it is about. */
+  planned?: true;
 }
 
 export interface ReviewResult {

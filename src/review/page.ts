@@ -1,11 +1,13 @@
 /** The review's sections, in the order of who must act: a person, the team, then memlint. */
 
-import { plural } from "../core/model/words.ts";
-import type { GapProgress, PageData } from "../trace/model.ts";
+import { clipped, plainText, plural } from "../core/model/words.ts";
+import type { GapProgress } from "../trace/model.ts";
 import { type Content, html, type Markup } from "../trace/page/markup.ts";
+import type { PageData } from "../trace/page/model.ts";
 import { renderPage } from "../trace/page/page.ts";
-import { bar, coverageTiles, empty, type Mentions, type Section, table } from "../trace/page/parts.ts";
+import { bar, coverageTiles, empty, group, type Mentions, type Section, table } from "../trace/page/parts.ts";
 import type { Attention, ReviewResult } from "./model.ts";
+import { archiveReason, gapState, REACTIVATION_REASON, SUPERSESSION_REASON, tierReason } from "./wording.ts";
 
 const attentionBadges: Record<Attention["kind"], [label: string, tone: string]> = {
   gate: ["Gate", "open"],
@@ -22,22 +24,25 @@ const verificationBadges: Record<GapProgress["verification"], Markup> = {
   verified: html`<span class="badge closed">verified</span>`,
 };
 
-/** Longer lists start folded. */
-const unfoldedRows = 20;
-
 export function renderReviewPage(review: ReviewResult, page: PageData): string {
   return renderPage(page, {
     subject: "Memory review",
     // Until it is applied, the review's own log does not exist.
     remark: review.applied && review.through ? `through ${review.through}` : undefined,
-    sections: (mentions, trace) => reviewSections(review, mentions, trace),
+    sections: (mentions, trace) =>
+      reviewSections(
+        review,
+        mentions,
+        trace,
+        page.graph.nodes.find(({ kind, state }) => kind === "vision" && state === "live")?.id,
+      ),
   });
 }
 
-function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section): Section[] {
+function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section, vision?: string): Section[] {
   return [
     attention(review, mentions),
-    progress(review, mentions),
+    progress(review, mentions, vision),
     graph,
     housekeeping(review, mentions),
     held(review, mentions),
@@ -46,24 +51,23 @@ function reviewSections(review: ReviewResult, mentions: Mentions, graph: Section
   ];
 }
 
-function attention({ attention: items }: ReviewResult, { name }: Mentions): Section {
-  const entry = ({ kind, id, message, file, line }: Attention): Markup => {
+function attention({ attention: items }: ReviewResult, { find, name, message }: Mentions): Section {
+  const entry = ({ kind, id, message: said, file, line, planned }: Attention): Markup => {
     const [label, tone] = attentionBadges[kind];
+    // A gate's message is only its title. What it asks about is in the rest of its text.
+    const { title, text } = find(id) ?? {};
+    const whole = text && said === title ? clipped(plainText(text).replace(/^\(.*?\) /, ""), 1000) : said;
+    const place = !planned && id !== `${file}:${line}` && html` · <span class="place">${file}:${line}</span>`;
     return html`<li><span class="badge ${tone}">${label}</span>
-<div>${withCode(message)}<small>${name(id)}${id !== `${file}:${line}` && html` · <span class="place">${file}:${line}</span>`}</small></div></li>`;
+<div>${message(whole)}<small>${name(id)}${place}</small></div></li>`;
   };
   const body =
     items.length > 0 ? html`<ul class="attention">${items.map(entry)}</ul>` : empty("Nothing waits for a person.");
   return { anchor: "attention", title: "Needs a person", count: items.length, body };
 }
 
-/** Messages put what to type between backticks. */
-function withCode(message: string): Content {
-  return message.split(/`([^`]+)`/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : part));
-}
-
-function progress({ gaps, coverage }: ReviewResult, { name, item, nodes }: Mentions): Section {
-  const vision = nodes.find(({ kind, state }) => kind === "vision" && state === "live");
+function progress({ gaps, coverage }: ReviewResult, { find, name, item }: Mentions, visionId = ""): Section {
+  const vision = find(visionId);
   const none = html`<span class="quiet">none</span>`;
   const names = (ids: string[]): Content => ids.map((id) => html`${name(id)} `);
   const work = ({ openThreads, closedThreads }: GapProgress): Content => {
@@ -73,8 +77,8 @@ function progress({ gaps, coverage }: ReviewResult, { name, item, nodes }: Menti
 ${openThreads.length > 0 && html`<small>Open: ${names(openThreads)}</small>`}`;
   };
   const row = (gap: GapProgress): Content[] => [
-    item(gap.id),
-    html`<span class="state ${gap.state}">${gap.state}</span>`,
+    item(gap.id, gap.title),
+    html`<span class="state ${gap.state === "open" ? "open" : "closed"}">${gapState(gap)}</span>`,
     gap.designs.length > 0 ? names(gap.designs) : none,
     work(gap),
     verificationBadges[gap.verification],
@@ -86,35 +90,38 @@ ${openThreads.length > 0 && html`<small>Open: ${names(openThreads)}</small>`}`;
     vision ? html`<p class="lead">${vision.title} ${name(vision.id)}</p>` : empty("This layer has no Vision yet."),
     coverageTiles(coverage),
     open.length > 0 ? html`<div class="gaps">${table(headings, open.map(row))}</div>` : empty("No gap is open."),
-    html`<div class="gaps">${group("Gaps that are no longer open", headings, done.map(row), false)}</div>`,
+    html`<div class="gaps">${group("Delivered gaps", headings, done.map(row), false)}</div>`,
   ];
   return { anchor: "progress", title: "Progress toward the Vision", body };
 }
 
-function group(title: string, headings: string[], rows: Content[][], open = rows.length <= unfoldedRows): Content {
-  if (rows.length === 0) return false;
-  return html`<details${open && html` open`}><summary>${title} <span class="count">${rows.length}</span></summary>
-${table(headings, rows)}</details>`;
-}
-
-function housekeeping(review: ReviewResult, { name, item }: Mentions): Section {
+function housekeeping(review: ReviewResult, { name, item, message }: Mentions): Section {
   const { applied, archived, reactivated, superseded, gates, tierChanges, coreCandidates } = review;
   const alone = (ids: string[]): Content[][] => ids.map((id) => [item(id)]);
   const steps: [planned: string, done: string, headings: string[], rows: Content[][]][] = [
-    ["Archive", "Archived", ["Fact", "Reason"], archived.map(({ id, reason }) => [item(id), reason])],
-    ["Bring back from the archive", "Brought back from the archive", ["Fact"], alone(reactivated)],
+    ["Archive", "Archived", ["Fact", "Reason"], archived.map((move) => [item(move.id), message(archiveReason(move))])],
+    [
+      "Bring back from the archive",
+      "Brought back from the archive",
+      ["Fact", "Reason"],
+      reactivated.map((id) => [item(id), REACTIVATION_REASON]),
+    ],
     [
       "Mark as superseded",
       "Marked as superseded",
-      ["Fact", "Successor"],
-      superseded.map(({ id, by }) => [item(id), by ? name(by) : "none"]),
+      ["Fact", "Successor", "Reason"],
+      superseded.map(({ id, by }) => [item(id), by ? name(by) : "none", SUPERSESSION_REASON]),
     ],
-    ["Raise gates", "Raised gates", ["Gate"], alone(gates)],
+    ["Raise or extend gates", "Raised or extended gates", ["Gate"], alone(gates)],
     [
       "Change tiers",
       "Changed tiers",
-      ["Fact", "Tier"],
-      tierChanges.map(({ id, from, to }) => [item(id), html`<span class="quiet">${from} →</span> ${to}`]),
+      ["Fact", "Tier", "Reason"],
+      tierChanges.map(({ id, from, to }) => [
+        item(id),
+        html`<span class="quiet">${from} →</span> ${to}`,
+        message(tierReason(to)),
+      ]),
     ],
   ];
   const count = steps.reduce((sum, [, , , rows]) => sum + rows.length, 0);

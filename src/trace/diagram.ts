@@ -1,15 +1,16 @@
 /** What every picture of the graph shares: the groups, stand-ins for missing ids, and the words on a node. */
 
-import type { Altitude, State } from "../core/model/fact.ts";
+import type { Altitude } from "../core/model/fact.ts";
 import { inert } from "../core/model/terminal.ts";
 import { clipped, oneLine } from "../core/model/words.ts";
 import type { GraphEdge, GraphNode, GraphView } from "./model.ts";
+import { type ShownState, shownState } from "./wording.ts";
 
 export interface Box {
   /** Stands for the id, which may hold any character, wherever a format needs a plain name. */
   key: string;
   id: string;
-  state: State | "missing";
+  state: ShownState | "missing";
   /** Absent when the id names nothing. */
   node?: GraphNode;
 }
@@ -49,13 +50,14 @@ export const palette = {
   open: { fill: "#fff4d6", stroke: "#a66a00", dashed: false },
   closed: { fill: "#dff5e3", stroke: "#1f7a3d", dashed: false },
   live: { fill: "#e4edff", stroke: "#2f5fc4", dashed: false },
+  dropped: { fill: "#eceef1", stroke: "#6b7380", dashed: true },
   superseded: { fill: "#eceef1", stroke: "#6b7380", dashed: true },
   archived: { fill: "#eceef1", stroke: "#6b7380", dashed: false },
   missing: { fill: "#ffe5e3", stroke: "#c4271c", dashed: true },
 };
 
 export function diagramOf({ nodes, edges }: GraphView): Diagram {
-  const boxes = nodes.map((node, index): Box => ({ key: `n${index}`, id: node.id, state: node.state, node }));
+  const boxes = nodes.map((node, index): Box => ({ key: `n${index}`, id: node.id, state: shownState(node), node }));
   const byId = new Map(boxes.toReversed().map((box) => [box.id, box]));
   const boxFor = (id: string): Box => {
     const known = byId.get(id);

@@ -1,6 +1,7 @@
 /** The graph as plain data, which is what JSON output and every reporter get. */
 
 import type { Altitude, State } from "../core/model/fact.ts";
+import type { Relation } from "./walk.ts";
 
 export interface GraphNode {
   /** A fact's id, a log's name, a source file's path, a commit's hash, or `file:line` for a thread with no footer. */
@@ -19,6 +20,8 @@ export interface GraphNode {
     | "code";
   altitude: Altitude | null;
   state: State;
+  /** A gap that was given up, not delivered. */
+  dropped?: true;
   title: string;
   file: string;
   line: number;
@@ -54,7 +57,7 @@ export interface GraphView {
 
 export interface TraceNode extends GraphNode {
   /** How the lower of it and `parent` relates to the higher. */
-  type: "serves" | "uses" | "implements" | "formalized-by" | "superseded-by" | "named-by";
+  type: Relation;
   /** The node one step nearer to the one that was asked about. */
   parent: string;
   depth: number;
@@ -78,12 +81,4 @@ export interface GapProgress extends GraphNode {
   closedThreads: string[];
   /** `none` when it has no `verify:` command. */
   verification: "none" | "unverified" | "failed" | "verified";
-}
-
-/** All that the HTML page shows. */
-export interface PageData {
-  project: string;
-  graph: GraphView;
-  /** The Markdown text of each node that has one, by id. */
-  texts: Record<string, string>;
 }

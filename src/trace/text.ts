@@ -2,13 +2,14 @@ import { groupBy } from "../core/model/lists.ts";
 import { type Colors, inert } from "../core/model/terminal.ts";
 import { clipped, plainText, plural } from "../core/model/words.ts";
 import type { Coverage, GraphNode, GraphView, TraceNode, TraceResult } from "./model.ts";
+import { NEWEST_LOGS, shownState, VERBS } from "./wording.ts";
 
 const MOST_SIBLINGS = 12;
-const MOST_LOGS = 3;
 const DEEPEST_INDENT = 12;
 
 function describe(node: GraphNode & { broken?: true }, colors: Colors, titleWidth = 64): string {
-  const { id, kind, state, title, file, line, broken } = node;
+  const { id, kind, title, file, line, broken } = node;
+  const state = shownState(node);
   const place = file ? colors.dim(inert(`${file}:${line}`)) : "";
   if (broken) return `${colors.red(`${inert(id)} does not exist`)}  ${place}`;
   if (kind === "code") return `${colors.bold(inert(`${file}:${line}`))}  [code]`;
@@ -26,15 +27,6 @@ function describe(node: GraphNode & { broken?: true }, colors: Colors, titleWidt
   return `${name}${paint(label)} ${inert(clipped(title, titleWidth))}  ${kind === "log" ? "" : place}`.trimEnd();
 }
 
-const UP: Record<TraceNode["type"], string> = {
-  serves: "serves",
-  uses: "uses",
-  implements: "implements",
-  "formalized-by": "recorded in",
-  "superseded-by": "superseded by",
-  "named-by": "named by",
-};
-
 function indent(depth: number): string {
   return "  ".repeat(Math.min(depth, DEEPEST_INDENT));
 }
@@ -46,7 +38,7 @@ export function renderTrace({ node, text, up, down }: TraceResult, colors: Color
   if (gist && gist !== node.title) lines.push(`  ${inert(verbose ? gist : clipped(gist, 320))}`);
   if (up.length > 0) {
     lines.push("", "Why it exists");
-    for (const above of up) lines.push(`${indent(above.depth)}${UP[above.type]} ${describe(above, colors)}`);
+    for (const above of up) lines.push(`${indent(above.depth)}${VERBS.up[above.type]} ${describe(above, colors)}`);
   } else if (isPath) {
     lines.push("", "No code tag, commit trailer or fact says why it exists.");
   } else if (node.altitude !== "vision") {
@@ -60,7 +52,7 @@ export function renderTrace({ node, text, up, down }: TraceResult, colors: Color
 
 function tally(down: TraceNode[]): string {
   const items = down.filter(({ type }) => type === "serves");
-  const counts = [...groupBy(items, ({ state }) => state)].map(([state, group]) => `${group.length} ${state}`);
+  const counts = [...groupBy(items, shownState)].map(([state, group]) => `${group.length} ${state}`);
   return counts.length > 0 ? `: ${counts.join(", ")}` : "";
 }
 
@@ -80,7 +72,7 @@ function renderDown(top: string, down: TraceNode[], colors: Colors, verbose: boo
       items.filter((item) => !shown.includes(item)),
       ({ state }) => state,
     );
-    const shownLogs = verbose ? logs : logs.slice(0, depth === 1 ? MOST_LOGS : 0);
+    const shownLogs = verbose ? logs : logs.slice(0, depth === 1 ? NEWEST_LOGS : 0);
     const counts = [...hidden].map(([state, group]) => `${group.length} ${state}`);
     if (depth === 1 && logs.length > shownLogs.length) counts.push(plural(logs.length - shownLogs.length, "older log"));
     const more =
@@ -97,7 +89,7 @@ function renderDown(top: string, down: TraceNode[], colors: Colors, verbose: boo
     const logs = children.get(entry.id)?.filter(({ kind }) => kind === "log") ?? [];
     const used =
       logs[0] && !verbose ? colors.dim(` · ${plural(logs.length, "log")}, last ${inert(logs[0].id.slice(0, 10))}`) : "";
-    const verb = entry.type === "superseded-by" ? "it replaces " : entry.type === "formalized-by" ? "it records " : "";
+    const verb = entry.type in VERBS.down ? `${VERBS.down[entry.type]} ` : "";
     lines.push(`${indent(entry.depth)}${verb}${describe(entry, colors, entry.kind === "log" ? 80 : 48)}${used}`);
     if (entry.type !== "superseded-by") expand(entry.id, entry.depth + 1);
   }

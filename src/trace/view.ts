@@ -4,6 +4,7 @@ import {
   type Fact,
   isClosed,
   isCurrent,
+  isDeliveredGap,
   isDesign,
   isInForce,
   isOpenThread,
@@ -19,7 +20,21 @@ export function factNode(graph: Graph, fact: Fact): GraphNode {
   const { id, title, file, line } = fact;
   const altitude = graph.altitudeOf(fact);
   const kind = altitude === "vision" && fact.kind !== "non-goal" ? "vision" : fact.kind;
-  return { id, kind, altitude, state: stateOf(fact), title, file, line };
+  const state = stateOf(fact);
+  return {
+    id,
+    kind,
+    altitude,
+    state,
+    ...(fact.dropped && state !== "superseded" && { dropped: true }),
+    title,
+    file,
+    line,
+  };
+}
+
+export function pathNode(file: string, line = 1): GraphNode {
+  return { id: file, kind: "code", altitude: "implementation", state: "live", title: file, file, line };
 }
 
 export function logNode({ name, summary, file }: Log): GraphNode {
@@ -35,9 +50,9 @@ export function logNode({ name, summary, file }: Log): GraphNode {
 }
 
 export function tagNode({ commit, file, line }: Tag): GraphNode {
-  const node = { altitude: "implementation", state: "live" } as const;
-  if (commit) return { id: commit.hash, kind: "commit", ...node, title: commit.subject, file: "", line: 0 };
-  return { id: file, kind: "code", ...node, title: file, file, line };
+  if (!commit) return pathNode(file, line);
+  const { hash, subject } = commit;
+  return { id: hash, kind: "commit", altitude: "implementation", state: "live", title: subject, file: "", line: 0 };
 }
 
 /** Each tag with each fact that it names. */
@@ -45,10 +60,10 @@ export function implementations(graph: Graph, tags: Tag[]): { tag: Tag; fact: Fa
   return tags.flatMap((tag) => resolveTargets(tag.targets, graph).known.map(([, fact]) => ({ tag, fact })));
 }
 
-/** The live graph, with whatever it links to. `all` adds the archive and the logs. */
-export function graphView(graph: Graph, tags: Tag[], all: boolean): GraphView {
+/** The live graph, with whatever it links to. `all` adds the archive and the logs, and `also` single facts. */
+export function graphView(graph: Graph, tags: Tag[], all: boolean, also: Fact[] = []): GraphView {
   const shown = new Set(
-    (all ? graph.layer.facts : graph.present).filter((fact) => (graph.get(fact.id) ?? fact) === fact),
+    (all ? graph.layer.facts : [...graph.present, ...also]).filter((fact) => (graph.get(fact.id) ?? fact) === fact),
   );
   const edges = new Map<string, GraphEdge>();
   const add = (from: string, target: Fact | string, type: GraphEdge["type"]): void => {
@@ -97,20 +112,29 @@ function servers(graph: Graph, fact: Fact): Fact[] {
   return graph.linksTo(fact).map(({ from }) => from);
 }
 
-function liveGaps(graph: Graph): Fact[] {
-  return graph.present.filter((fact) => fact.kind === "gap" && fact.place === "live" && !isVoid(fact));
+/** The live gaps, and the delivered ones in the archive: housekeeping must not undo progress. */
+function countedGaps(graph: Graph): Fact[] {
+  return [
+    ...graph.present.filter((fact) => fact.kind === "gap" && fact.place === "live" && !isVoid(fact)),
+    ...graph.archived.filter((fact) => isDeliveredGap(fact) && graph.get(fact.id) === fact),
+  ];
+}
+
+/** In the archive a decision has left the heading that made it one, and is known by serving a gap with no checkbox. */
+function countsAsDesign(server: Fact): boolean {
+  return isDesign(server) || (server.place === "archive" && !server.box);
 }
 
 /** What serves a gap, directly or through its Design items. */
 export function workOn(graph: Graph, gap: Fact): { designs: Fact[]; threads: Fact[] } {
-  const designs = servers(graph, gap).filter(isDesign);
+  const designs = servers(graph, gap).filter(countsAsDesign);
   const below = [gap, ...designs].flatMap((fact) => servers(graph, fact));
   return { designs, threads: [...new Set(below)].filter(({ box }) => box) };
 }
 
 export function gapProgress(graph: Graph): GapProgress[] {
   const idsOf = (facts: Fact[]): string[] => facts.map(({ id }) => id);
-  return liveGaps(graph).map((gap) => {
+  return countedGaps(graph).map((gap) => {
     const { designs, threads } = workOn(graph, gap);
     return {
       ...factNode(graph, gap),
@@ -127,7 +151,7 @@ export function coverageOf(graph: Graph, tags: Tag[]): Coverage {
     count: facts.filter(test).length,
     of: facts.length,
   });
-  const gaps = liveGaps(graph);
+  const gaps = countedGaps(graph);
   const tagged = new Set(implementations(graph, tags).map(({ fact }) => fact));
   const isImplemented = (gap: Fact): boolean => {
     const { designs, threads } = workOn(graph, gap);
@@ -137,7 +161,7 @@ export function coverageOf(graph: Graph, tags: Tag[]): Coverage {
   };
   return {
     gapsTraced: share(gaps, graph.reachesVision),
-    gapsWithDesign: share(gaps, (gap) => servers(graph, gap).some(isDesign)),
+    gapsWithDesign: share(gaps, (gap) => servers(graph, gap).some(countsAsDesign)),
     gapsWithImplementation: share(gaps, isImplemented),
     gapsVerified: share(gaps, (gap) => graph.verificationOf(gap) === "verified"),
     designsTraced: share(

@@ -20,11 +20,3 @@ export function element(tag, properties, children = []) {
   made.append(...children);
   return made;
 }
-
-/**
- * The heading, place and text of the item on a card.
- * @param {HTMLElement} card
- */
-export function textOf(card) {
-  return byId(`${card.id}-text`, HTMLTemplateElement).content;
-}

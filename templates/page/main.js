@@ -1,11 +1,15 @@
-import { byId } from "./dom.js";
 import { explore } from "./explorer.js";
+import { offerThemes } from "./theme.js";
 
-byId("theme", HTMLButtonElement).addEventListener("click", () => {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = dark ? "light" : "dark";
+offerThemes();
+
+// A folded list would print empty.
+addEventListener("beforeprint", () => {
+  for (const list of document.querySelectorAll("details:not([open])")) {
+    list.toggleAttribute("open", true);
+    addEventListener("afterprint", () => list.toggleAttribute("open", false), { once: true });
+  }
 });
 
-const graphBoard = document.getElementById("board");
-if (graphBoard) explore(graphBoard);
+const board = document.getElementById("board");
+if (board) explore(board);

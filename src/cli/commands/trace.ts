@@ -16,12 +16,13 @@ export function traceCommands(program: Command): void {
   addCommand(program, "graph", "show the id graph and its coverage", ["text", "json", "mermaid", "dot", "html"])
     .option("--all", "add the archive and the logs")
     .action(async (flags: CommonOptions & { all?: true }) => {
-      const page = await (await import("../../trace/load-graph.ts")).loadPage(flags);
-      await print(flags, page.graph, async (colors) => {
-        if (flags.format === "mermaid") return (await import("../../trace/mermaid.ts")).renderMermaid(page.graph);
-        if (flags.format === "dot") return (await import("../../trace/dot.ts")).renderDot(page.graph);
-        if (flags.format === "html") return (await import("../../trace/page/page.ts")).renderPage(page);
-        return (await import("../../trace/text.ts")).renderGraph(page.graph, colors);
+      if (flags.format === "html")
+        return print(flags, { version: 1 }, async () => (await import("../../trace/page/page.ts")).graphPage(flags));
+      const graph = await (await import("../../trace/load-graph.ts")).loadGraph(flags);
+      await print(flags, graph, async (colors) => {
+        if (flags.format === "mermaid") return (await import("../../trace/mermaid.ts")).renderMermaid(graph);
+        if (flags.format === "dot") return (await import("../../trace/dot.ts")).renderDot(graph);
+        return (await import("../../trace/text.ts")).renderGraph(graph, colors);
       });
     });
 }

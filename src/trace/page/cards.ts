@@ -1,8 +1,11 @@
 /** The graph as bands of cards. The browser draws the lines, since only it knows where the cards wrap. */
+import { groupBy } from "../../core/model/lists.ts";
 import { clipped } from "../../core/model/words.ts";
 import type { Arrow, Band, Box, Diagram } from "../diagram.ts";
 import { html, type Markup } from "./markup.ts";
+import type { PageData, ShownFinding } from "./model.ts";
 import { arranged } from "./order.ts";
+import { group, type Mentions } from "./parts.ts";
 
 const bandHints: Record<Band["name"], string> = {
   vision: "where the project is going",
@@ -13,33 +16,45 @@ const bandHints: Record<Band["name"], string> = {
   missing: "",
 };
 
-const legendStates: Box["state"][] = ["open", "closed", "live", "superseded", "archived", "missing"];
+const legendStates: Box["state"][] = ["open", "closed", "live", "dropped", "superseded", "archived", "missing"];
 
-export function graphSection({ bands, arrows }: Diagram, texts: Record<string, string>): Markup {
-  if (bands.length === 0) return html`<p class="empty">No fact has an id yet, so there is nothing to draw.</p>`;
-  const links = new Map(bands.flatMap(({ boxes }) => boxes.map((box): [Box, Arrow[]] => [box, []])));
+export function graphSection({ bands, arrows }: Diagram, { otherFindings }: PageData, mentions: Mentions): Markup {
+  const others = group(
+    "Findings about no single item",
+    ["Finding", "Where"],
+    otherFindings.map((finding) => [
+      html`${mark(finding)} ${mentions.message(finding.message)}`,
+      html`<span class="place">${finding.file}:${finding.line}</span>`,
+    ]),
+  );
+  if (bands.length === 0)
+    return html`<p class="empty">No fact has an id yet, so there is nothing to draw.</p>${others}`;
   // A log uses dozens of facts, which says nothing about where it belongs.
-  for (const arrow of arrows) if (arrow.type !== "uses" || arrow.broken) links.get(arrow.from)?.push(arrow);
+  const links = groupBy(
+    arrows.filter(({ type }) => type !== "uses"),
+    ({ from }) => from,
+  );
   const linksOf = (box: Box): Arrow[] => links.get(box) ?? [];
-  const textOf = ({ id }: Box): string | undefined => (Object.hasOwn(texts, id) ? texts[id] : undefined);
-  const broken = arrows.filter((arrow) => arrow.broken).length;
-  const states = new Set([...links.keys()].map(({ state }) => state));
+  const everyBox = bands.flatMap(({ boxes }) => boxes);
+  const faulty = everyBox.filter(({ id }) => mentions.find(id)?.findings).length;
+  const states = new Set(everyBox.map(({ state }) => state));
 
   const band = ({ name, title, boxes }: Band): Markup => html`
 <div class="band ${name}" role="group" aria-label="${title}">
 <h3>${title} <span class="count">${boxes.filter(({ node }) => node).length}</span> <small>${bandHints[name]}</small></h3>
-<div class="cards">${boxes.map((box) => card(box, linksOf(box), textOf(box)))}</div>
+<div class="cards">${boxes.map((box) => card(box, linksOf(box), mentions.find(box.id)?.findings ?? []))}</div>
 </div>`;
 
+  // The script restores the filters with each address. If the browser did so too, the two could disagree.
   return html`
 <div class="toolbar">
 <input id="search" type="search" placeholder="Search ids, titles and text" aria-label="Search the graph" autocomplete="off">
-<label><input id="isolate" type="checkbox"> Only the selected trace</label>
-${broken > 0 && html`<label class="bad"><input id="broken" type="checkbox"> Only broken links (${broken})</label>`}
+<label><input id="isolate" type="checkbox" autocomplete="off"> Only the selected trace</label>
+<label${faulty === 0 && html` hidden`}><input id="faulty" type="checkbox" autocomplete="off"> Only items with findings (${faulty})</label>
 <output id="tally"></output>
 </div>
 <div class="explorer">
-<div id="board" data-links="${JSON.stringify(arrows.map(({ from, to, type }) => [from.key, to.key, type]))}">
+<div id="board" data-links='${{ html: JSON.stringify(arrows.map(({ from, to, type }) => [from.key, to.key, type])) }}'>
 <svg id="wires" aria-hidden="true"></svg>
 ${arranged(bands, linksOf).map(band)}
 <p id="nothing" class="empty" hidden>Nothing matches.</p>
@@ -53,25 +68,33 @@ ${arranged(bands, linksOf).map(band)}
 <button id="close" type="button" aria-label="Clear the selection" hidden>×</button>
 <div id="details" aria-live="polite"></div>
 </aside>
-</div>`;
+</div>
+${others}`;
 }
 
-function card({ key, id, state, node }: Box, links: Arrow[], text: string | undefined): Markup {
+/** Paper has no panel and no lines, so there a card spells out its links and its findings. */
+function card({ key, id, state, node }: Box, links: Arrow[], findings: ShownFinding[]): Markup {
   const title = node ? node.title : "Nothing has this id";
-  const loose = node?.kind === "gap" && state === "open" && html`<span class="link loose">serves nothing</span>`;
+  const marks = [...groupBy(findings, ({ rule }) => rule).values()].map(
+    (same) => same[0] && mark(same[0], same.length),
+  );
   const shown = links.find((link) => link.broken) ?? links[0];
+  const onPaper = [
+    ...links.map(({ type, to, broken }) => `${type} ${to.id}${broken ? ", which does not exist" : ""}`),
+    ...findings.map(({ message }) => message.replaceAll("`", "")),
+  ];
   return html`
-<button type="button" class="card ${state} ${node?.kind}" id="${key}" aria-pressed="false">
-<span class="name">${id}</span>
+<button type="button" class="card ${state} ${node?.kind}" id="${key}" data-id="${id}" aria-pressed="false">
+<a class="name" name="${id}">${id}</a>
 ${title !== id && html`<span class="title">${clipped(title, 160)}</span>`}
-<span class="foot"><span class="state ${state}">${state} ${node?.kind}</span>${shown ? summary(shown, links.length - 1) : loose}</span>
-</button><template id="${key}-text">
-<p><span class="state ${state}">${state} ${node?.kind}</span></p>
-<h3>${id}</h3>
-${node?.file && html`<p class="place">${node.file}:${node.line}</p>`}
-${(!text || node?.kind === "record") && html`<h4>${title}</h4>`}
-<div class="text">${text}</div>
-</template>`;
+${marks.length > 0 && html`<span class="marks">${marks}</span>`}
+<span class="foot"><span class="state ${state}">${state} ${node?.kind}</span>${shown && summary(shown, links.length - 1)}</span>
+${onPaper.map((line) => html`<span class="paper">${line}</span>`)}
+</button>`;
+}
+
+function mark({ rule, severity }: ShownFinding, count = 1): Markup {
+  return html`<span class="mark ${severity}">${rule}${count > 1 && ` ×${count}`}</span>`;
 }
 
 function summary({ to, type, broken }: Arrow, others: number): Markup {

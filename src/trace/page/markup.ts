@@ -12,6 +12,12 @@ export function html(parts: TemplateStringsArray, ...contents: Content[]): Marku
   return { html: parts.reduce((text, part, index) => text + written(contents[index - 1]) + part) };
 }
 
+/** Data for a script element, which only a `<` could end. Its strings lose the control codes that all text loses. */
+export function json(data: unknown): Markup {
+  const text = JSON.stringify(data, (_, value) => (typeof value === "string" ? inert(value) : value));
+  return { html: text.replaceAll("<", "\\u003c") };
+}
+
 function written(content: Content): string {
   if (Array.isArray(content)) return content.map(written).join("");
   if (typeof content === "number") return String(content);

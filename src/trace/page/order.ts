@@ -1,6 +1,6 @@
 import type { Arrow, Band, Box } from "../diagram.ts";
 
-const stateOrder: Box["state"][] = ["open", "live", "closed", "superseded", "archived", "missing"];
+const stateOrder: Box["state"][] = ["open", "live", "closed", "dropped", "superseded", "archived", "missing"];
 const kindOrder = ["code", "commit", "log"];
 
 /**
@@ -25,7 +25,7 @@ export function arranged(bands: Band[], linksOf: (box: Box) => Arrow[]): Band[] 
     return [
       kindOrder.indexOf(box.node?.kind ?? ""),
       Number(box.node?.kind === "non-goal"),
-      Number(box.state === "archived" || box.state === "superseded"),
+      Number(["archived", "superseded", "dropped"].includes(box.state)),
       Number(targets.length === 0),
       nearest,
       stateOrder.indexOf(box.state),

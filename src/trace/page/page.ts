@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import { packageFile } from "../../core/host/package.ts";
+import { openLayer } from "../../core/load/open-layer.ts";
 import { plural } from "../../core/model/words.ts";
 import { diagramOf } from "../diagram.ts";
-import type { PageData } from "../model.ts";
+import type { GraphOptions } from "../load-graph.ts";
 import { graphSection } from "./cards.ts";
-import { html, type Markup } from "./markup.ts";
+import { pageOf } from "./load.ts";
+import { html, json, type Markup } from "./markup.ts";
+import type { PageData } from "./model.ts";
 import { coverageTiles, type Mentions, mentionsOf, type Section } from "./parts.ts";
 
-const styles = ["base.css", "report.css", "graph.css", "panel.css"];
+const styles = ["base.css", "report.css", "graph.css", "panel.css", "print.css"];
 
 /** What a report puts around the graph. */
 export interface Frame {
@@ -18,11 +21,20 @@ export interface Frame {
   sections(mentions: Mentions, trace: Section): Section[];
 }
 
+/** The page of `memlint graph`. */
+export async function graphPage(options: GraphOptions): Promise<string> {
+  return renderPage(await pageOf(await openLayer(options), options.all));
+}
+
 /** One file that works offline. Its policy lets nothing run or load but its own script and style. */
-export function renderPage({ project, graph, texts }: PageData, frame?: Frame): string {
-  const diagram = diagramOf(graph);
-  const trace: Section = { anchor: "trace", title: "Trace", body: graphSection(diagram, texts) };
-  const sections = frame?.sections(mentionsOf(diagram), trace) ?? [trace];
+export function renderPage(page: PageData, frame?: Frame): string {
+  const { project, graph, items } = page;
+  const mentions = mentionsOf(items);
+  const trace: Section = { anchor: "trace", title: "Trace", body: graphSection(diagramOf(graph), page, mentions) };
+  // `#ID` belongs to the item, even to one whose id is `trace`.
+  const sections = (frame?.sections(mentions, trace) ?? [trace]).map((part) =>
+    mentions.find(part.anchor) ? { ...part, anchor: `section:${part.anchor}` } : part,
+  );
   const subject = frame?.subject ?? "Memory graph";
   const facts = [plural(graph.nodes.length, "item"), plural(graph.edges.length, "link"), frame?.remark];
   // A browser turns CRLF into LF before it checks the hash.
@@ -48,6 +60,7 @@ ${frame ? html`<nav aria-label="Sections">${sections.map(tab)}</nav>` : coverage
 </header>
 <main>${sections.map(section)}</main>
 <footer>Made by memlint.</footer>
+<script id="items" type="application/json">${json(items)}</script>
 <script type="module">${{ html: script }}</script>
 </body>
 </html>

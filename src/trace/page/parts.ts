@@ -1,9 +1,10 @@
 /** The pieces that the page's sections are made of. */
 
 import { clipped } from "../../core/model/words.ts";
-import type { Diagram } from "../diagram.ts";
-import type { Coverage, GraphNode } from "../model.ts";
+import type { Coverage } from "../model.ts";
+import { addressOf, splitAtIds } from "./addresses.ts";
 import { type Content, html, type Markup } from "./markup.ts";
+import type { Item } from "./model.ts";
 
 export interface Section {
   anchor: string;
@@ -13,25 +14,46 @@ export interface Section {
 }
 
 export interface Mentions {
-  /** An id, as a link to its card where it has one. */
+  find(id: string): Item | undefined;
+  /** An id, as a link where the page can open it. */
   name(id: string): Markup;
   /** The same, with its title underneath. */
-  item(id: string): Markup;
-  nodes: GraphNode[];
+  item(id: string, title?: string): Markup;
+  /** One of memlint's messages, with its ids as links and what it has between backticks as code. */
+  message(text: string): Content;
 }
 
-export function mentionsOf({ bands }: Diagram): Mentions {
-  const boxes = bands.flatMap((band) => band.boxes);
-  const byId = new Map(boxes.map((box) => [box.id, box]));
-  const name = (id: string): Markup => {
-    const key = byId.get(id)?.key;
-    return key ? html`<a class="name" href="#${key}">${id}</a>` : html`<span class="name">${id}</span>`;
+export function mentionsOf(items: Item[]): Mentions {
+  const byId = new Map(items.toReversed().map((item) => [item.id, item]));
+  const name = (id: string): Markup =>
+    byId.has(id) ? html`<a class="name" href="${addressOf(id)}">${id}</a>` : html`<span class="name">${id}</span>`;
+  const linked = (text: string): Content =>
+    splitAtIds(text, (id) => byId.has(id)).map((part, at) => (at % 2 ? name(part) : part));
+  return {
+    find: (id) => byId.get(id),
+    name,
+    item: (id, title = byId.get(id)?.title ?? id) =>
+      html`${name(id)}${title !== id && html`<small>${clipped(title, 140)}</small>`}`,
+    message: (text) =>
+      text
+        .split(/`([^`]+)`/)
+        .map((part, at) => (at % 2 && !byId.has(part) ? html`<code>${linked(part)}</code>` : linked(part))),
   };
-  const item = (id: string): Markup => {
-    const title = byId.get(id)?.node?.title ?? id;
-    return html`${name(id)}${title !== id && html`<small>${clipped(title, 140)}</small>`}`;
-  };
-  return { name, item, nodes: boxes.flatMap(({ node }) => node ?? []) };
+}
+
+/** Longer lists start folded. */
+const unfoldedRows = 20;
+
+/** A table under a heading that folds it, or nothing if it has no rows. */
+export function group(
+  title: string,
+  headings: string[],
+  rows: Content[][],
+  open = rows.length <= unfoldedRows,
+): Content {
+  if (rows.length === 0) return false;
+  return html`<details${open && html` open`}><summary>${title} <span class="count">${rows.length}</span></summary>
+${table(headings, rows)}</details>`;
 }
 
 export function table(headings: string[], rows: Content[][]): Markup {
