@@ -4,11 +4,14 @@ import type { Config } from "../core/config/config.ts";
 import { hasId } from "../core/model/fact.ts";
 import type { Diagnosis, Severity } from "../core/model/finding.ts";
 import { hasProblem } from "../core/model/layer.ts";
+import type { Role } from "../core/model/roles.ts";
 import { compare } from "../core/model/words.ts";
 import { trackSuppressions } from "./suppressions.ts";
 
 /** A baseline never accepts these: a secret is exposed, and the other two would hide findings for good. */
 export const NEVER_ACCEPTED = ["secret-material", "conflict-marker", "unreadable-file"];
+
+const WITHOUT_FACTS: Role[] = ["prose", "manifest", "instructions", "record"];
 
 /** Runs those of `rules` that apply, and gives their findings in order. */
 export function runRules(context: Context, config: Config, rules: Rule[] = allRules): Diagnosis[] {
@@ -18,7 +21,7 @@ export function runRules(context: Context, config: Config, rules: Rule[] = allRu
   const unread = new Set(
     troubled
       .filter((file) => hasProblem(file, "unreadable-file"))
-      .map(({ role }) => (role === "log" ? "logs" : role === "prose" || role === "manifest" ? "" : "facts")),
+      .map(({ role }) => (role === "log" ? "logs" : WITHOUT_FACTS.includes(role) ? "" : "facts")),
   );
   const suppressions = trackSuppressions(
     graph.layer,

@@ -3,8 +3,10 @@ import { gatherOutside } from "../core/code/outside.ts";
 import { changeBetween } from "../core/graph/change.ts";
 import { buildGraph, type Graph } from "../core/graph/graph.ts";
 import { compareRange, compareStaged } from "../core/host/comparison.ts";
+import { noMemory } from "../core/host/root.ts";
 import { loadFiles, loadLayer, unreadable } from "../core/load/files.ts";
-import { findPlace, type OpenLayer } from "../core/load/open-layer.ts";
+import { addNotes } from "../core/load/notes.ts";
+import { findProject, type OpenLayer } from "../core/load/open-layer.ts";
 import type { LintOptions } from "../core/load/options.ts";
 import { readConfig } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
@@ -22,7 +24,7 @@ export async function inspectChange(
   options: LintOptions,
   rules: Rule[],
 ): Promise<{ layer: OpenLayer; findings: Diagnosis[] }> {
-  const place = findPlace(options, "git");
+  const place = findProject(options, "git");
   const { root, repository, caches } = place;
   if (!repository)
     throw new MemlintError(
@@ -35,13 +37,15 @@ export async function inspectChange(
   );
 
   const config = await readConfig(root, { source, cache: caches.files });
+  await addNotes(place, source, config);
   let layer = await loadLayer(source, caches);
   if (!source.files.has(CONTINUITY) && files.includes(CONTINUITY)) {
-    layer = assemble([unreadable(CONTINUITY, "this change deletes it. Restore it."), ...layer.files]);
+    layer = assemble([unreadable(CONTINUITY, "continuity", "this change deletes it. Restore it."), ...layer.files]);
   }
   const graph = buildGraph(layer);
   const parents: { source: FileSource; graph: Graph }[] = [];
   for (const { source: older, differences } of comparison.parents) {
+    await addNotes(place, older, config);
     // A symbolic link has no version, and what it leads to may differ.
     const isShared = (path: string): boolean => !differences.has(path) && source.files.get(path) !== undefined;
     const shared = layer.files.filter(({ path }) => isShared(path));
@@ -53,6 +57,9 @@ export async function inspectChange(
     const isSame = own.length === 0 && shared.length === layer.files.length;
     parents.push({ source: older, graph: isSame ? graph : buildGraph(assemble([...shared, ...own])) });
   }
+
+  if ([graph, ...parents.map((parent) => parent.graph)].every(({ layer }) => layer.files.length === 0))
+    throw noMemory(options.root);
 
   const outside = await gatherOutside(source, graph, config);
   if (comparison.commits) {

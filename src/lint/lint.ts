@@ -1,13 +1,11 @@
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Graph } from "../core/graph/graph.ts";
-import { diskSource } from "../core/host/disk-source.ts";
-import { findPlace, type OpenLayer, openSource, saveCaches } from "../core/load/open-layer.ts";
+import { type OpenLayer, openMemory, saveCaches } from "../core/load/open-layer.ts";
 import type { LintOptions } from "../core/load/options.ts";
 import { readBaseline, readConfig } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
 import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
-import { overlay } from "../core/model/source.ts";
 import { alreadyThere } from "./already-there.ts";
 import { selectRules } from "./catalog.ts";
 import { NEVER_ACCEPTED, runRules } from "./engine.ts";
@@ -33,12 +31,7 @@ export async function inspect(options: LintOptions): Promise<Inspection> {
     const { layer, findings } = await inspectChange(options, rules);
     return applyBaseline(layer, findings);
   }
-  const place = findPlace(options);
-  const disk = diskSource(place.root, place.repository);
-  const layer = await openSource(
-    place,
-    options.unsaved ? overlay(disk, new Map(Object.entries(options.unsaved))) : disk,
-  );
+  const layer = await openMemory(options);
   return inspectLayer(layer, options.rules);
 }
 

@@ -7,5 +7,9 @@ export interface Config {
   rules?: Record<string, Severity | "off">;
   /** Globs of the source files that may carry `serves:` tags. */
   code?: string[];
+  /** Globs that add notes to the built-in ones, or with `!` take some away. */
+  notes?: string[];
+  /** The same for files that each hold one decision record. */
+  records?: string[];
   verify?: VerifySettings;
 }

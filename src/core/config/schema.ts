@@ -38,6 +38,8 @@ function schemaFor(ruleNames: string[]): z.ZodMiniType<Config> {
     preset: z.optional(z.enum(["default", "strict"])),
     rules: z.optional(z.strictObject(Object.fromEntries(ruleNames.map((name) => [name, level])))),
     code: z.optional(globs),
+    notes: z.optional(globs),
+    records: z.optional(globs),
     verify: z.optional(verify),
   }) as z.ZodMiniType<Config>;
 }
@@ -74,6 +76,8 @@ export function parseConfig(source: string, ruleNames: string[]): Config {
       "preset",
       "rules",
       "code",
+      "notes",
+      "records",
       "verify",
     ];
     const others = keys[0] === "rules" ? " `memlint explain` lists the rules." : ` The keys are ${known.join(", ")}.`;

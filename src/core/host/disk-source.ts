@@ -1,12 +1,21 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, posix, resolve } from "node:path";
 import { MemlintError } from "../model/errors.ts";
-import { isSourcePath, MAX_FILE_BYTES, SIDE_FOLDERS } from "../model/layout.ts";
-import { type Content, FAULTS, type FileSource } from "../model/source.ts";
+import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, SETTINGS } from "../model/layout.ts";
+import { isAtOrBelow } from "../model/paths.ts";
+import { LAYER_HOMES, type Role } from "../model/roles.ts";
+import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
 import { hiddenBySparseCheckout } from "./git-source.ts";
 import { grep } from "./grep.ts";
 import type { Repository } from "./repository.ts";
 import { pathWithin, realPath } from "./root.ts";
+import { versionOf } from "./stamps.ts";
+
+/** Walked with all that is in them. */
+const DEEP_FOLDERS = LAYER_HOMES.flatMap(({ folder = ".", deep }) => (deep ? folder : []));
+const FLAT_FOLDERS = [
+  ...new Set([...SETTINGS.map(posix.dirname), ...LAYER_HOMES.map(({ folder = "." }) => folder)]),
+].filter((folder) => !DEEP_FOLDERS.some((deep) => isAtOrBelow(folder, deep)));
 
 /** The working tree. */
 export function diskSource(root: string, repository: Repository | undefined): FileSource {
@@ -49,10 +58,24 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
     }
   };
 
-  addFolder("memory", true);
-  for (const folder of [".", ...SIDE_FOLDERS]) addFolder(folder, false);
+  // Without a layer, a folder named `memory` is just a part of the project.
+  const hasLayer = existsSync(join(root, CONTINUITY));
+  for (const folder of hasLayer ? DEEP_FOLDERS : []) addFolder(folder, true);
+  for (const folder of hasLayer ? FLAT_FOLDERS : ["."]) addFolder(folder, false);
 
-  for (const path of repository ? hiddenBySparseCheckout(repository) : []) {
+  const included = new Map<string, Role>();
+  const include = (path: string, role: Role): void => {
+    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink()) {
+      const target = existsSync(`${root}/${path}`) && pathWithin(root, realPath(`${root}/${path}`));
+      if (target) include(target, role);
+    } else if (stats?.isFile()) {
+      included.set(path, role);
+      if (!files.has(path)) addFile(path, false);
+    }
+  };
+
+  for (const path of repository && hasLayer ? hiddenBySparseCheckout(repository) : []) {
     if (files.has(path)) continue;
     files.set(path, undefined);
     faults.set(path, "a sparse checkout keeps it off the disk. Add its folder with `git sparse-checkout add`.");
@@ -73,6 +96,10 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
 
   return {
     files,
+    roleOf: (path) => roleAmong(included, path, hasLayer),
+    include(roles) {
+      for (const [path, role] of roles) include(path, role);
+    },
     *read(paths) {
       for (const path of paths) yield [path, read(path)];
     },
@@ -111,16 +138,6 @@ function entriesOf(root: string, folder: string, isNeeded: boolean): Dirent[] {
 function isFolder(root: string, path: string, entry: Dirent): boolean {
   if (path.endsWith(".md")) return false;
   return entry.isSymbolicLink() ? existsSync(`${join(root, path)}/.`) : entry.isDirectory();
-}
-
-/**
- * The change time cannot be set back, so it gives away an edit that keeps size and modification time.
- * A file changed within the current tick of the file system's clock could change again unseen, so it has no version yet.
- * The low 32 bits of each time are enough, and much quicker to print.
- */
-function versionOf({ size, mtimeMs, ctimeMs, ino }: Stats, now: number): string | undefined {
-  const tick = ctimeMs % 10 === 0 ? 2000 : 20;
-  return now - ctimeMs < tick ? undefined : `${size}:${mtimeMs | 0}:${(ctimeMs * 1000) | 0}:${ino}`;
 }
 
 function faultOf(error: unknown): string {

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
-import { ARCHIVE, BASELINE, CONFIG, isSourcePath, MAX_FILE_BYTES, SESSIONS, THREADS } from "../model/layout.ts";
-import { type Content, FAULTS, type FileSource } from "../model/source.ts";
+import { CONTINUITY, isMemoryPath, isSourcePath, MAX_FILE_BYTES, roleOf } from "../model/layout.ts";
+import { LAYER_HOMES, type Role } from "../model/roles.ts";
+import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
 import { git, tryGit } from "./git.ts";
 import { grep } from "./grep.ts";
 import type { Repository } from "./repository.ts";
@@ -43,10 +44,11 @@ function listTree({ top, prefix }: Repository, revision: string | undefined, pat
   return tree;
 }
 
+/** Every file below the root, since notes lie at any depth. */
 export function listLayer(repository: Repository, revision: string | undefined): Tree {
-  const tree = listTree(repository, revision, ["memory", "docs", ".agent", CONFIG, BASELINE]);
-  for (const folder of ["memory", SESSIONS, ARCHIVE, THREADS]) {
-    if (!tree.has(folder)) continue;
+  const tree = listTree(repository, revision, ["."]);
+  for (const { folder = "" } of LAYER_HOMES) {
+    if (!isMemoryPath(`${folder}/`) || !/^1[26]/.test(tree.get(folder)?.mode ?? "")) continue;
     throw new MemlintError(
       `git has ${folder} as a symbolic link or a submodule, so it cannot say what is in it. Lint it where its files are tracked.`,
     );
@@ -78,11 +80,13 @@ export function* readBlobs({ top }: Repository, blobs: string[]): Generator<Cont
   }
 }
 
-/** A revision, or the index. `tree` lists the layer's files in it. Blob ids are perfect version keys. */
+/** A revision, or the index. `tree` lists the files in it. Blob ids are perfect version keys. */
 export function gitSource(repository: Repository, revision: string | undefined, tree: Tree): FileSource {
   const files = new Map<string, string | undefined>();
+  // A change that deletes `continuity.md` leaves a damaged layer, not a project without one.
+  const hasLayer = tree.has(CONTINUITY) || [...tree.keys()].some((path) => roleOf(path) === "log");
   for (const [path, { mode, blob }] of tree)
-    if (isSourcePath(path)) files.set(path, mode === SYMLINK ? undefined : blob);
+    if (isSourcePath(path) && (hasLayer || !roleOf(path))) files.set(path, mode === SYMLINK ? undefined : blob);
   const isInside = (path: string): boolean => !posix.normalize(repository.prefix + path).startsWith("..");
 
   const read = (path: string, hops: number): Content => {
@@ -97,8 +101,26 @@ export function gitSource(repository: Repository, revision: string | undefined, 
       : read(posix.join(posix.dirname(path), target), hops + 1);
   };
 
+  const included = new Map<string, Role>();
+  const include = (path: string, role: Role, hops: number): void => {
+    const entry = tree.get(path);
+    if (entry?.mode === SYMLINK) {
+      const [target] = hops < 8 ? readBlobs(repository, [entry.blob]) : [];
+      if (target && !("fault" in target))
+        include(posix.join(posix.dirname(path), Buffer.from(target).toString()), role, hops + 1);
+    } else if (entry?.mode.startsWith("100")) {
+      included.set(path, role);
+      files.set(path, entry.blob);
+    }
+  };
+
   return {
     files,
+    roleOf: (path) => roleAmong(included, path, hasLayer),
+    include(roles) {
+      for (const [path, role] of roles) include(path, role, 0);
+    },
+    tracked: () => [...tree.keys()].filter((path) => !path.startsWith("../")),
     *read(paths) {
       const plain = paths.filter((path) => files.get(path));
       let at = 0;

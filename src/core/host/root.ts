@@ -2,6 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY } from "../model/layout.ts";
+import { findRepository } from "./repository.ts";
 
 /** Exactly `given`, or else the nearest folder from `from` upward, if it holds a layer. */
 export function findRoot(given: string | undefined, from: string = process.cwd()): string | undefined {
@@ -20,6 +21,22 @@ export function requireRoot(given: string | undefined, isTracked?: (folder: stri
     given === undefined
       ? `There is no ${CONTINUITY} here or in any folder above. Create a layer with \`memlint init\`, or give --root.`
       : `There is no ${CONTINUITY} in ${given}. --root takes the folder that holds memory/.`,
+  );
+}
+
+/** Where there is no layer: exactly `given`, or else the top of the repository, or else the folder itself. */
+export function projectRoot(given: string | undefined, from: string = process.cwd()): string {
+  const folder = realPath(given ?? from);
+  if (!existsSync(`${folder}/.`)) throw noMemory(given);
+  return given === undefined ? (findRepository(folder)?.top ?? folder) : folder;
+}
+
+export function noMemory(given: string | undefined): MemlintError {
+  const others = "no notes such as AGENTS.md or decision records";
+  return new MemlintError(
+    given === undefined
+      ? `There is no ${CONTINUITY} here or in any folder above, and ${others}. Create a layer with \`memlint init\`, or give --root.`
+      : `There is no ${CONTINUITY} in ${given}. It also has ${others}. --root takes the folder that holds memory/ or the notes.`,
   );
 }
 

@@ -1,5 +1,5 @@
 import { assemble, type Layer, type LayerFile } from "../model/layer.ts";
-import { type Role, roleOf } from "../model/layout.ts";
+import type { Role } from "../model/roles.ts";
 import { type Content, decode, FAULTS, type FileSource, normalized, readOne } from "../model/source.ts";
 import { excessOf } from "../parse/limits.ts";
 import type { Memo } from "../parse/outline.ts";
@@ -24,8 +24,10 @@ export async function loadFiles(source: FileSource, paths: Iterable<string>, cac
   for (const path of paths) {
     const version = source.files.get(path);
     const cached = version && caches.files.get<Packed>(path, version);
-    if (cached) files.push(unpack(path, cached));
-    else if (roleOf(path)) uncached.push(path);
+    const file = cached && unpack(path, cached);
+    // The configuration can give an unchanged file another role.
+    if (file && (file.log || file.role === source.roleOf(path))) files.push(file);
+    else if (source.roleOf(path)) uncached.push(path);
   }
   for (const file of await parseFiles(source, uncached, caches)) files.push(file);
   return files;
@@ -45,10 +47,10 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
 
   const files: LayerFile[] = [];
   for (const [path, content] of source.read(paths)) {
-    const role = roleOf(path) as Role;
+    const role = source.roleOf(path) as Role;
     const text = textOf(content);
     if (typeof text !== "string") {
-      files.push(unreadable(path, text.fault));
+      files.push(unreadable(path, role, text.fault));
       continue;
     }
     const { masked, found } = await findSensitive(text);
@@ -61,8 +63,7 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
   return files;
 }
 
-export function unreadable(path: string, fault: string): LayerFile {
-  const role = roleOf(path) as Role;
+export function unreadable(path: string, role: Role, fault: string): LayerFile {
   const message = `memlint cannot read this file: ${fault}`;
   return { path, role, problems: [{ rule: "unreadable-file", line: 1, column: 1, message }] };
 }

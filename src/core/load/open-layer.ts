@@ -2,12 +2,14 @@ import { buildGraph, type Graph } from "../graph/graph.ts";
 import { diskSource } from "../host/disk-source.ts";
 import { tryGit } from "../host/git.ts";
 import { findRepository, type Repository } from "../host/repository.ts";
-import { requireRoot } from "../host/root.ts";
+import { findRoot, noMemory, projectRoot, requireRoot } from "../host/root.ts";
 import { CONTINUITY } from "../model/layout.ts";
-import type { FileSource } from "../model/source.ts";
+import { type FileSource, overlay } from "../model/source.ts";
 import { type Caches, loadLayer } from "./files.ts";
 import { openCache } from "./host/cache.ts";
-import type { LayerOptions } from "./options.ts";
+import { addNotes } from "./notes.ts";
+import type { LayerOptions, LintOptions } from "./options.ts";
+import { readConfig } from "./settings.ts";
 
 export interface Place {
   root: string;
@@ -21,11 +23,19 @@ export interface OpenLayer extends Place {
   graph: Graph;
 }
 
-/** Versions from the disk and from git have nothing in common, so each `kind` has a cache of its own. */
-export function findPlace({ root: given, cache = true }: LayerOptions, kind: "disk" | "git" = "disk"): Place {
+/** The place of a layer. Versions from the disk and from git have nothing in common, so each `kind` has its own cache. */
+export function findPlace(options: LayerOptions, kind: "disk" | "git" = "disk"): Place {
   const isTracked = (folder: string): boolean =>
     tryGit(folder, ["cat-file", "-e", `HEAD:./${CONTINUITY}`]).status === 0;
-  const root = requireRoot(given, kind === "git" ? isTracked : undefined);
+  return placeAt(requireRoot(options.root, kind === "git" ? isTracked : undefined), options, kind);
+}
+
+/** The place of a layer, or else of a project that may have only notes and records. */
+export function findProject(options: LayerOptions, kind: "disk" | "git" = "disk"): Place {
+  return placeAt(findRoot(options.root) ?? projectRoot(options.root), options, kind);
+}
+
+function placeAt(root: string, { cache = true }: LayerOptions, kind: "disk" | "git"): Place {
   const repository = findRepository(root);
   const home = cache ? repository : undefined;
   return { root, repository, caches: { files: openCache(home, kind), pieces: openCache(home, "pieces") } };
@@ -41,7 +51,21 @@ export async function openLayer(options: LayerOptions = {}): Promise<OpenLayer> 
   return openSource(place, diskSource(place.root, place.repository));
 }
 
-export async function openSource(place: Place, source: FileSource): Promise<OpenLayer> {
+/** Like `openLayer`, for commands that also work on notes and records alone. */
+export async function openMemory(options: Pick<LintOptions, "root" | "cache" | "unsaved"> = {}): Promise<OpenLayer> {
+  const place = findProject(options);
+  const memory = await openSource(place, diskSource(place.root, place.repository), options.unsaved);
+  if (memory.graph.layer.files.length === 0) throw noMemory(options.root);
+  return memory;
+}
+
+export async function openSource(
+  place: Place,
+  saved: FileSource,
+  unsaved?: Record<string, string>,
+): Promise<OpenLayer> {
+  await addNotes(place, saved, await readConfig(place.root, { source: saved, cache: place.caches.files }));
+  const source = unsaved ? overlay(saved, new Map(Object.entries(unsaved))) : saved;
   const graph = buildGraph(await loadLayer(source, place.caches));
   saveCaches(place);
   return { ...place, source, graph };

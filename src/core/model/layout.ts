@@ -1,3 +1,5 @@
+import { LAYER_HOMES, type Role, roleFinder } from "./roles.ts";
+
 export const CONTINUITY = "memory/continuity.md";
 export const VISION = "memory/vision.md";
 export const THREADS = "memory/open-threads";
@@ -9,55 +11,22 @@ export const CONFIG = ".memlint.json";
 export const BASELINE = ".memlint-baseline.json";
 export const SCAN_IGNORE = ".agent/secret-scan-ignore";
 
-/** The folders beside `memory/` that can hold files of the layer. */
-export const SIDE_FOLDERS = ["docs", "docs/arch-decisions", ".agent"];
-
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
 
-/** A `note` may define ids. `prose` is only checked for secrets and conflicts. */
-export type Role =
-  | "continuity"
-  | "thread"
-  | "vision"
-  | "policy"
-  | "log"
-  | "archive"
-  | "index"
-  | "note"
-  | "prose"
-  | "records"
-  | "design"
-  | "manifest";
+export type { Role };
 
-/** A name that starts with a dot is an editor's lock or a macOS resource fork, and has no role. */
-const ROLES: [RegExp, Role][] = [
-  [/^memory\/sessions\/(?!(?:index|readme)\.md$)[^/.][^/]*\.md$/i, "log"],
-  [/^memory\/continuity\.md$/, "continuity"],
-  [/^memory\/vision\.md$/i, "vision"],
-  [/^memory\/decay-policy\.md$/i, "policy"],
-  [/^memory\/open-threads\/(?!(?:index|readme)\.md$)[^/.][^/]*\.md$/i, "thread"],
-  [/^memory\/archive\/index\.md$/i, "index"],
-  [/^memory\/archive\/(?!readme\.md$)[^/.][^/]*\.md$/i, "archive"],
-  [/^memory\/[^/.][^/]*\.md$/i, "note"],
-  [/^memory(?:\/[^/.][^/]*)+\.md$/i, "prose"],
-  [/^docs\/arch-decisions\/(?:ADR|RFC)\.md$/i, "records"],
-  [/^docs\/DESIGN-[^/]*\.md$/, "design"],
-  [/^\.agent\/version\.md$/, "manifest"],
-];
+/** What a path is to the layer, if anything. A source also knows the roles of its notes and records. */
+export const roleOf = roleFinder(LAYER_HOMES);
 
-/** What a path is to the layer, if anything. */
-export function roleOf(path: string): Role | undefined {
-  for (const [pattern, role] of ROLES) if (pattern.test(path)) return role;
-  return undefined;
-}
+export const SETTINGS = [CONFIG, BASELINE, SCAN_IGNORE];
 
 export function isMemoryPath(path: string): boolean {
   return path.startsWith("memory/");
 }
 
-/** A file that a lint reads: one with a role, or one of memlint's settings. */
+/** A file of the layer that a lint reads, or one of memlint's settings. */
 export function isSourcePath(path: string): boolean {
-  return roleOf(path) !== undefined || path === CONFIG || path === BASELINE || path === SCAN_IGNORE;
+  return roleOf(path) !== undefined || SETTINGS.includes(path);
 }
 
 /** Anything that belongs to the layer or to memlint's settings, rather than to the project's work. */

@@ -1,5 +1,6 @@
-import { MAX_FILE_BYTES } from "./layout.ts";
+import { MAX_FILE_BYTES, roleOf } from "./layout.ts";
 import type { Position } from "./position.ts";
+import type { Role } from "./roles.ts";
 
 /** A file's bytes, or why they cannot be had and what to do about it. */
 export type Content = Uint8Array | { fault: string };
@@ -28,12 +29,23 @@ export interface Match extends Position {
 
 /** One state of the project: the disk, git's index, a revision, or one of them with edits held in memory. */
 export interface FileSource {
-  /** The layer's files and memlint's settings, each with a key that changes with its content, if it has a safe one. */
+  /** Memory files and memlint's settings, each with a key that changes with its content, if it has a safe one. */
   files: Map<string, string | undefined>;
+  roleOf(path: string): Role | undefined;
+  /** Adds notes and records to `files`. For a symbolic link it adds the file that it leads to, so each is read once. */
+  include(roles: Map<string, Role>): void;
+  /** Every file of the project, if this is a state that git holds. */
+  tracked?(): string[];
   read(paths: string[]): Iterable<[string, Content]>;
   /** Those of the paths that lie inside the repository and name no file or folder. */
   missing(paths: string[]): string[];
   search(search: Search): Match[] | { fault: string };
+}
+
+/** The layer's own role for a file comes first, unless it would leave the file unread. */
+export function roleAmong(included: Map<string, Role>, path: string, hasLayer: boolean): Role | undefined {
+  const own = hasLayer ? roleOf(path) : undefined;
+  return own === undefined || own === "prose" ? (included.get(path) ?? own) : own;
 }
 
 export function readOne(source: FileSource, path: string): Content {
@@ -49,6 +61,7 @@ export function overlay(base: FileSource, edits: ReadonlyMap<string, string | nu
     else files.set(path, undefined);
   }
   return {
+    ...base,
     files,
     *read(paths) {
       yield* base.read(paths.filter((path) => !edits.has(path)));
@@ -58,7 +71,6 @@ export function overlay(base: FileSource, edits: ReadonlyMap<string, string | nu
       ...base.missing(paths.filter((path) => !edits.has(path))),
       ...paths.filter((path) => edits.get(path) === null),
     ],
-    search: base.search,
   };
 }
 
