@@ -4,7 +4,8 @@ import type { Fact } from "../src/core/model/fact.ts";
 import type { Fix, Severity } from "../src/core/model/finding.ts";
 import type { Problem, Suppression } from "../src/core/model/layer.ts";
 import type { Outside } from "../src/core/model/outside.ts";
-import { type Position, within } from "../src/core/model/position.ts";
+import type { Position } from "../src/core/model/position.ts";
+import type { Sensitive } from "../src/core/model/sensitive.ts";
 
 export interface Report {
   /** Where the fix goes. */
@@ -22,14 +23,18 @@ export interface Report {
   doubtful?: boolean;
 }
 
+export type Masked = Sensitive & Position;
+
 export interface Context {
   graph: Graph;
   outside: Outside;
   /** Only with `--staged` or `--range`. */
   change?: Change;
+  /** Credentials in files that are not memory: those that a change adds to configuration, or `--scan-files` finds. */
+  credentials?: Masked[];
   /** A conflict or an unreadable file silences findings that it may have caused, unless it was there before a change. */
   isOldDamage?(path: string): boolean;
-  /** For the last rule: each name in a suppression comment that silenced nothing, and whether a rule has it. */
+  /** For the rule that judges suppressions: each name in a suppression comment that silenced nothing, and whether a rule has it. */
   idle?: { file: string; suppression: Suppression; name: string; suggestion?: string; isKnown: boolean }[];
 }
 
@@ -38,7 +43,7 @@ export interface Rule {
   severity: Severity;
   /** Its severity under the strict preset. */
   strict?: Severity;
-  /** Both drop a step while the Vision is a draft. `needed` is also silent without one. */
+  /** While the Vision is a draft, an error becomes a warning and a warning an info. `needed` is also silent with no Vision. */
   vision?: "needed" | "softens";
   /** It runs only with `--staged` or `--range`. */
   compares?: true;
@@ -46,10 +51,25 @@ export interface Rule {
   ages?: true;
   /** It is silent while a file that could hold these cannot be read, since its findings would be guesses. */
   needs?: ("facts" | "logs")[];
-  /** It judges one state by `outside`, which for the parent of a change is gathered only if such a rule fired. */
+  /** It reads `outside`. That is costly, so it is gathered for the parent of a change only if such a rule fired. */
   looksOutside?: true;
   /** `--fix` can repair it. */
   fixes?: true;
+  /** Its warnings are housekeeping, which the text format folds into one line that ends with this advice. */
+  routine?: string;
+  /** Only a person can settle its findings, so the review lists them, under this label. */
+  needsPerson?: "drift" | "contradiction";
+  /** Neither a baseline nor a conflict in the file can silence it. */
+  neverAccepted?: true;
+  /**
+   * No writer may cause one of its errors. While there is one already, `moves` also refuses the writers that move text,
+   * and `all` refuses every writer.
+   */
+  stopsEdits?: "if-caused" | "moves" | "all";
+  /** Its findings are masked values. A change is judged by the values themselves, in whichever file they stand. */
+  reportsMasked?: true;
+  /** It needs `idle`, and so the results of all other rules. */
+  judgesSuppressions?: true;
   check(context: Context): Iterable<Report>;
 }
 
@@ -57,23 +77,11 @@ export function defineRule(rule: Rule): Rule {
   return rule;
 }
 
-/** An error that the reader finds while it parses a file. */
-export function defineReadingRule(name: Problem["rule"]): Rule {
-  return {
-    name,
-    severity: "error",
-    *check({ graph }) {
-      for (const { path, problems } of graph.layer.files) {
-        for (const problem of problems ?? []) {
-          if (problem.rule === name)
-            yield {
-              at: within({ file: path }, problem),
-              about: problem.id,
-              key: problem.key,
-              message: problem.message,
-            };
-        }
-      }
-    },
-  };
+/** The faults of one kind that were found while the files were parsed. */
+export function readingProblems(graph: Graph, rule: Problem["rule"]): Report[] {
+  return graph.layer.files
+    .filter(({ problems }) => problems)
+    .flatMap(({ path, problems = [] }) => problems.map((problem) => ({ ...problem, file: path })))
+    .filter((problem) => problem.rule === rule)
+    .map(({ file, line, column, id, key, message }) => ({ at: { file, line, column }, about: id, key, message }));
 }

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { type BuildOptions, build } from "esbuild";
 import { jsonSchema } from "../src/core/config/schema.ts";
 import { ruleNames } from "../src/lint/catalog.ts";
+import { verifySettings } from "../src/verify/options.ts";
 import { bundleCli } from "./bundle-cli.ts";
 import { noticesFor } from "./notices.ts";
 import { warmUp } from "./warm-up.ts";
@@ -53,6 +54,9 @@ const page = await build({
 // Each page that is sent around is a copy of these libraries.
 appendFileSync("dist/page.js", `/*\n${noticesFor(Object.keys(page.metafile.inputs)).replaceAll("\r", "")}*/\n`);
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
-writeFileSync("dist/schema.json", `${JSON.stringify(jsonSchema(ruleNames), null, 2)}\n`);
+writeFileSync(
+  "dist/schema.json",
+  `${JSON.stringify(jsonSchema({ rules: ruleNames, verify: verifySettings }), null, 2)}\n`,
+);
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys({ ...cli.inputs, ...page.metafile.inputs })));
 warmUp("dist/cli/memlint.cjs");

@@ -6,6 +6,7 @@ export default defineRule({
   name: "altitude-inversion",
   severity: "error",
   vision: "softens",
+  needsPerson: "contradiction",
   *check({ graph }) {
     for (const link of graph.links) {
       const { from, to, at } = link;

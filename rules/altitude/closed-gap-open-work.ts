@@ -5,6 +5,7 @@ export default defineRule({
   name: "closed-gap-open-work",
   severity: "warning",
   vision: "softens",
+  needsPerson: "drift",
   *check({ graph }) {
     for (const { from, to, at } of graph.links) {
       if (!isOpenThread(from) || !isDeliveredGap(to)) continue;

@@ -6,6 +6,7 @@ import { defineRule } from "../rule.ts";
 export default defineRule({
   name: "conflicting-claims",
   severity: "warning",
+  needsPerson: "contradiction",
   *check({ graph }) {
     const weight = ({ fact }: { fact: Fact }): number => heightOf(graph, fact) + (isInvariant(fact) ? 0.5 : 0);
     for (const group of conflictingSettings(graph)) {

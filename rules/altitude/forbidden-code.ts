@@ -7,6 +7,7 @@ export default defineRule({
   name: "forbidden-code",
   severity: "error",
   looksOutside: true,
+  needsPerson: "contradiction",
   *check({ graph, outside }) {
     for (const fact of graph.present) {
       if (!fact.claims || !isInForce(fact)) continue;

@@ -5,6 +5,7 @@ export default defineRule({
   name: "serves-non-goal",
   severity: "error",
   vision: "softens",
+  needsPerson: "contradiction",
   *check({ graph }) {
     for (const { from, to, at } of graph.links) {
       if (to.kind !== "non-goal" || isVoid(to) || !isCurrent(from)) continue;

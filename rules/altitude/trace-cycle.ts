@@ -6,6 +6,7 @@ export default defineRule({
   name: "trace-cycle",
   severity: "error",
   vision: "softens",
+  needsPerson: "contradiction",
   *check({ graph }) {
     for (const cycle of traceCycles(graph)) {
       const members = new Set(cycle);

@@ -6,6 +6,7 @@ export default defineRule({
   name: "unverified-gap",
   severity: "warning",
   needs: ["logs"],
+  needsPerson: "drift",
   *check({ graph }) {
     for (const gap of graph.live) {
       if (!gap.claims || gap.kind !== "gap" || isVoid(gap)) continue;

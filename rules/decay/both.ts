@@ -7,6 +7,7 @@ export default defineRule({
   name: "both",
   severity: "error",
   fixes: true,
+  stopsEdits: "if-caused",
   *check({ graph }) {
     const seen = new Set<Fact>();
     for (const copy of graph.archived) {

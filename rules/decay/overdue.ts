@@ -6,6 +6,7 @@ export default defineRule({
   severity: "warning",
   ages: true,
   needs: ["facts", "logs"],
+  routine: "Archive with `memlint review --apply`",
   *check({ graph }) {
     for (const fact of graph.live) {
       const { faded, age = 0 } = graph.standing(fact);

@@ -8,6 +8,7 @@ export default defineRule({
   ages: true,
   fixes: true,
   needs: ["facts", "logs"],
+  routine: "Refresh with `memlint lint --fix`",
   *check({ graph }) {
     for (const fact of graph.live) {
       const { faded, tier, age = 0 } = graph.standing(fact);

@@ -7,6 +7,7 @@ export default defineRule({
   severity: "warning",
   ages: true,
   needs: ["facts", "logs"],
+  routine: "Take up again, or `memlint close ID`",
   *check({ graph }) {
     for (const { thread, age } of stalledThreads(graph)) {
       yield {

@@ -9,6 +9,7 @@ export default defineRule({
   name: "adr-mismatch",
   severity: "warning",
   needs: ["facts"],
+  needsPerson: "drift",
   *check({ graph }) {
     const records = graph.present.filter(({ kind }) => kind === "record");
     const missing: { at: Position; from: Fact; id: string }[] = [];

@@ -12,6 +12,7 @@ export default defineRule({
   vision: "softens",
   needs: ["facts"],
   looksOutside: true,
+  needsPerson: "drift",
   *check({ graph, outside }) {
     const missing = (subject: string, { target }: Unknown): string => {
       const lacksFooter = !graph.vision && graph.fileAt(VISION);

@@ -10,6 +10,7 @@ export default defineRule({
   strict: "error",
   vision: "needed",
   needs: ["facts"],
+  needsPerson: "drift",
   *check({ graph }) {
     const orphans = graph.present.filter((fact) => isOpenGap(fact) && !graph.reachesVision(fact));
     if (orphans.length === 0) return;

@@ -1,3 +1,9 @@
-import { defineReadingRule } from "../rule.ts";
+import { defineRule, readingProblems } from "../rule.ts";
 
-export default defineReadingRule("conflict-marker");
+export default defineRule({
+  name: "conflict-marker",
+  severity: "error",
+  neverAccepted: true,
+  stopsEdits: "all",
+  check: ({ graph }) => readingProblems(graph, "conflict-marker"),
+});

@@ -6,6 +6,7 @@ import { defineRule } from "../rule.ts";
 export default defineRule({
   name: "duplicate-id",
   severity: "error",
+  stopsEdits: "moves",
   *check({ graph }) {
     for (const fact of graph.present) {
       const first = graph.get(fact.id);

@@ -8,6 +8,7 @@ const SINGLE = ["last_review", "last_invariant_check", "last_session", "status",
 export default defineRule({
   name: "duplicate-state-key",
   severity: "error",
+  stopsEdits: "moves",
   *check({ graph }) {
     const file = { file: CONTINUITY };
     for (const [key, [first, ...repeats]] of groupBy(graph.layer.state, (entry) => entry.key)) {

@@ -1,3 +1,8 @@
-import { defineReadingRule } from "../rule.ts";
+import { defineRule, readingProblems } from "../rule.ts";
 
-export default defineReadingRule("malformed-policy");
+export default defineRule({
+  name: "malformed-policy",
+  severity: "error",
+  stopsEdits: "moves",
+  check: ({ graph }) => readingProblems(graph, "malformed-policy"),
+});

@@ -1,3 +1,12 @@
-import { defineSensitiveRule } from "../sensitive.ts";
+import { defineRule } from "../rule.ts";
+import { maskedInMemory, sensitiveReport } from "../sensitive.ts";
 
-export default defineSensitiveRule("personal-data", "warning");
+export default defineRule({
+  name: "personal-data",
+  severity: "warning",
+  reportsMasked: true,
+  check: ({ graph }) =>
+    maskedInMemory(graph, "personal-data").map((masked) =>
+      sensitiveReport(masked, "Remove it, or replace it with a placeholder."),
+    ),
+});

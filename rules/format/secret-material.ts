@@ -1,3 +1,13 @@
-import { defineSensitiveRule } from "../sensitive.ts";
+import { defineRule } from "../rule.ts";
+import { maskedInMemory, sensitiveReport } from "../sensitive.ts";
 
-export default defineSensitiveRule("secret-material", "error");
+export default defineRule({
+  name: "secret-material",
+  severity: "error",
+  neverAccepted: true,
+  reportsMasked: true,
+  check: ({ graph, credentials = [] }) =>
+    [...maskedInMemory(graph, "secret-material"), ...credentials].map((masked) =>
+      sensitiveReport(masked, "Replace it with (REDACTED), and rotate it if it was ever committed or shared."),
+    ),
+});

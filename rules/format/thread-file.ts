@@ -7,6 +7,7 @@ import { defineRule } from "../rule.ts";
 export default defineRule({
   name: "thread-file",
   severity: "error",
+  stopsEdits: "moves",
   *check({ graph }) {
     for (const { path, role, facts = [], problems } of graph.layer.files) {
       if (role !== "thread" || problems) continue;

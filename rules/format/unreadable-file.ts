@@ -1,3 +1,9 @@
-import { defineReadingRule } from "../rule.ts";
+import { defineRule, readingProblems } from "../rule.ts";
 
-export default defineReadingRule("unreadable-file");
+export default defineRule({
+  name: "unreadable-file",
+  severity: "error",
+  neverAccepted: true,
+  stopsEdits: "all",
+  check: ({ graph }) => readingProblems(graph, "unreadable-file"),
+});

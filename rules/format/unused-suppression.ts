@@ -5,6 +5,7 @@ import { defineRule } from "../rule.ts";
 export default defineRule({
   name: "unused-suppression",
   severity: "warning",
+  judgesSuppressions: true,
   *check({ idle = [] }) {
     for (const { file, suppression, name, isKnown, suggestion } of idle) {
       const unknown = name ? `There is no rule ${name}.` : "This comment names no rule.";

@@ -1,3 +1,8 @@
-import { defineReadingRule } from "../rule.ts";
+import { defineRule, readingProblems } from "../rule.ts";
 
-export default defineReadingRule("version-manifest");
+export default defineRule({
+  name: "version-manifest",
+  severity: "error",
+  stopsEdits: "moves",
+  check: ({ graph }) => readingProblems(graph, "version-manifest"),
+});

@@ -6,6 +6,8 @@ export default defineRule({
   name: "dangling",
   severity: "error",
   needs: ["facts"],
+  needsPerson: "drift",
+  stopsEdits: "if-caused",
   *check({ graph }) {
     for (const fact of graph.layer.facts) {
       if (!fact.supersedes && !fact.supersededBy) continue;

@@ -6,6 +6,7 @@ export default defineRule({
   name: "serves-superseded",
   severity: "warning",
   vision: "softens",
+  needsPerson: "drift",
   *check({ graph }) {
     for (const { from, to, at } of linksToVoid(graph)) {
       const heir = graph.heirOf(to);

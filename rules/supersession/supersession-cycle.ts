@@ -5,6 +5,8 @@ import { defineRule } from "../rule.ts";
 export default defineRule({
   name: "supersession-cycle",
   severity: "error",
+  needsPerson: "drift",
+  stopsEdits: "if-caused",
   *check({ graph }) {
     for (const cycle of graph.supersessionCycles) {
       const [first, ...others] = cycle;

@@ -12,8 +12,8 @@ const LIKENESSES: ((finding: Earlier) => string)[] = [
 ];
 
 /** Those of `findings` that were there before, compared as a multiset: a second one with the same identity is new. */
-export function alreadyThere(findings: Diagnosis[], before: Earlier[]): Set<Diagnosis> {
-  const old = new Set<Diagnosis>();
+export function alreadyThere<Found extends Earlier>(findings: Found[], before: Earlier[]): Set<Found> {
+  const old = new Set<Found>();
   let unmatched = before;
   for (const likeness of LIKENESSES) {
     const groups = groupBy(unmatched, likeness);

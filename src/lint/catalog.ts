@@ -5,6 +5,13 @@ import { closest, didYouMean } from "../core/model/suggest.ts";
 
 export const ruleNames: string[] = rules.map(({ name }) => name);
 
+/** The rule that made a finding. */
+export function ruleOf({ rule }: { rule: string }): Rule {
+  return byName.get(rule) as Rule;
+}
+
+const byName = new Map(rules.map((rule) => [rule.name, rule]));
+
 export function familyOf(rule: Rule): string {
   return Object.keys(families).find((family) => families[family]?.includes(rule)) ?? "";
 }

@@ -1,4 +1,4 @@
-import { sensitiveReport } from "../../rules/sensitive.ts";
+import type { Masked } from "../../rules/rule.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import type { Comparison } from "../core/host/comparison.ts";
 import { type Entry, readBlobs } from "../core/host/git-source.ts";
@@ -6,16 +6,18 @@ import type { Repository } from "../core/host/repository.ts";
 import { textOf } from "../core/load/files.ts";
 import type { Place } from "../core/load/open-layer.ts";
 import { readSettings, type SettingsSource } from "../core/load/settings.ts";
-import type { Diagnosis, Severity } from "../core/model/finding.ts";
+import type { Diagnosis } from "../core/model/finding.ts";
 import { isMemoryPath, SCAN_IGNORE } from "../core/model/layout.ts";
 import { groupBy } from "../core/model/lists.ts";
 import type { Sensitive } from "../core/model/sensitive.ts";
 import { type FileSource, normalized } from "../core/model/source.ts";
 import { indexText, type Text } from "../core/parse/text.ts";
 import { alreadyThere } from "./already-there.ts";
-import { diagnosisOf } from "./engine.ts";
+import { ruleOf } from "./catalog.ts";
 
 // Values are read here only to be compared. They go into identities that are never shown or stored.
+
+type Credential = Masked & { identity: string };
 
 function valueIdentity(text: Text, { rule, line, column, length }: Sensitive): string {
   const start = text.offset(line, column);
@@ -25,7 +27,7 @@ function valueIdentity(text: Text, { rule, line, column, length }: Sensitive): s
 /** Copies of the findings in which a masked value is known by that value, whichever file it is in. */
 export function byValue(findings: Diagnosis[], source: FileSource, graph: Graph): Diagnosis[] {
   const masked = groupBy(
-    findings.filter(({ rule }) => rule === "secret-material" || rule === "personal-data"),
+    findings.filter((finding) => ruleOf(finding).reportsMasked && graph.fileAt(finding.file)),
     ({ file }) => file,
   );
   if (masked.size === 0) return findings;
@@ -43,22 +45,12 @@ export function byValue(findings: Diagnosis[], source: FileSource, graph: Graph)
 }
 
 /** Any file may hold a credential, whatever its encoding, so bytes that are not UTF-8 are passed over. */
-export async function credentialsIn(
-  file: string,
-  bytes: Uint8Array,
-  severity: Severity,
-): Promise<{ finding: Diagnosis; compared: Diagnosis }[]> {
+export async function credentialsIn(file: string, bytes: Uint8Array): Promise<Credential[]> {
   const { findSensitive } = await import("../core/secrets/scan.ts");
   const text = normalized(new TextDecoder().decode(bytes));
   const { found } = await findSensitive(text, { credentialsOnly: true, path: file });
   const lines = indexText(found.length > 0 ? text : "");
-  const waiver = isMemoryPath(file)
-    ? undefined
-    : `add lint:allow-secret-material to the line, or list the file in ${SCAN_IGNORE}`;
-  return found.map((credential) => {
-    const finding = diagnosisOf("secret-material", severity, sensitiveReport(file, credential, waiver));
-    return { finding, compared: { ...finding, identity: valueIdentity(lines, credential) } };
-  });
+  return found.map((credential) => ({ ...credential, file, identity: valueIdentity(lines, credential) }));
 }
 
 /** The list holds shell patterns, in which `*` also matches a slash. It never applies to memory. */
@@ -86,12 +78,11 @@ export async function addedConfigSecrets(
   repository: Repository,
   { after, parents }: Comparison,
   changed: string[],
-  severity: Severity,
-): Promise<Diagnosis[]> {
+): Promise<Masked[]> {
   const candidates = changed.filter((file) => CONFIGURATION.test(file));
   if (candidates.length === 0) return [];
   const isIgnored = await ignoredBy(root, { source: after, cache: caches.files });
-  const scan = async (entries: [string, Entry | undefined][]): Promise<Awaited<ReturnType<typeof credentialsIn>>> => {
+  const scan = async (entries: [string, Entry | undefined][]): Promise<Credential[]> => {
     const present = entries.filter(([, entry]) => entry);
     const results = [];
     let at = 0;
@@ -100,7 +91,7 @@ export async function addedConfigSecrets(
       present.map(([, entry]) => entry?.blob ?? ""),
     )) {
       const [file = ""] = present[at++] ?? [];
-      if (!("fault" in content)) results.push(await credentialsIn(file, content, severity));
+      if (!("fault" in content)) results.push(await credentialsIn(file, content));
     }
     return results.flat();
   };
@@ -108,14 +99,10 @@ export async function addedConfigSecrets(
   const found = await scan(
     candidates.filter((file) => !isIgnored(file)).map((file) => [file, parents[0]?.differences.get(file)?.after]),
   );
-  const old = new Set<Diagnosis>();
+  const old = new Set<Credential>();
   for (const { differences } of found.length > 0 ? parents : []) {
     const before = await scan(candidates.map((file) => [file, differences.get(file)?.before]));
-    for (const finding of alreadyThere(
-      found.map(({ compared }) => compared),
-      before.map(({ compared }) => compared),
-    ))
-      old.add(finding);
+    for (const credential of alreadyThere(found, before)) old.add(credential);
   }
-  return found.filter(({ compared }) => !old.has(compared)).map(({ finding }) => finding);
+  return found.filter((credential) => !old.has(credential));
 }

@@ -8,9 +8,6 @@ import type { Role } from "../core/model/roles.ts";
 import { compare } from "../core/model/words.ts";
 import { trackSuppressions } from "./suppressions.ts";
 
-/** A baseline never accepts these: a secret is exposed, and the other two would hide findings for good. */
-export const NEVER_ACCEPTED = ["secret-material", "conflict-marker", "unreadable-file"];
-
 const WITHOUT_FACTS: Role[] = ["prose", "manifest", "instructions", "record"];
 
 /** Runs those of `rules` that apply, and gives their findings in order. */
@@ -33,11 +30,11 @@ export function runRules(context: Context, config: Config, rules: Rule[] = allRu
     const level = config.rules?.[rule.name] ?? (config.preset === "strict" ? rule.strict : undefined) ?? rule.severity;
     if (level === "off" || (rule.compares && !change) || (rule.vision === "needed" && !graph.vision)) continue;
     if (rule.needs?.some((need) => unread.has(need))) continue;
-    const given = rule.name === "unused-suppression" ? { ...context, idle: suppressions.idle() } : context;
+    const given = rule.judgesSuppressions ? { ...context, idle: suppressions.idle() } : context;
     for (const report of rule.check(given)) {
       if (suppressions.silences(rule.name, report)) continue;
       const isConflicted = conflicted.has(report.at.file) || report.related?.some(({ at }) => conflicted.has(at.file));
-      if (isConflicted && !NEVER_ACCEPTED.includes(rule.name)) continue;
+      if (isConflicted && !rule.neverAccepted) continue;
       const capped = report.doubtful && level === "error" ? "warning" : level;
       const severity = rule.vision && graph.vision?.draft ? SOFTER[capped] : capped;
       if (severity) findings.push(diagnosisOf(rule.name, severity, report));
@@ -50,11 +47,11 @@ export function runRules(context: Context, config: Config, rules: Rule[] = allRu
 
 const SOFTER: Record<Severity, Severity | undefined> = { error: "warning", warning: "info", info: undefined };
 
-export function byPlace(a: Diagnosis, b: Diagnosis): number {
+function byPlace(a: Diagnosis, b: Diagnosis): number {
   return compare(a.file, b.file) || a.line - b.line || compare(a.rule, b.rule) || a.column - b.column;
 }
 
-export function diagnosisOf(
+function diagnosisOf(
   rule: string,
   severity: Severity,
   { at, about, key, quote, message, related = [], fix }: Report,

@@ -1,23 +1,22 @@
-import type { Rule } from "../../rules/rule.ts";
+import type { Context, Rule } from "../../rules/rule.ts";
 import { gatherOutside } from "../core/code/outside.ts";
+import type { Config } from "../core/config/config.ts";
 import { changeBetween } from "../core/graph/change.ts";
-import { buildGraph, type Graph } from "../core/graph/graph.ts";
-import { compareRange, compareStaged } from "../core/host/comparison.ts";
+import { buildGraph } from "../core/graph/graph.ts";
+import { type Comparison, compareRange, compareStaged } from "../core/host/comparison.ts";
 import { noMemory } from "../core/host/root.ts";
 import { loadFiles, loadLayer, unreadable } from "../core/load/files.ts";
 import { addNotes } from "../core/load/notes.ts";
 import { findProject, type OpenLayer } from "../core/load/open-layer.ts";
 import type { LintOptions } from "../core/load/options.ts";
-import { readConfig } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
 import { assemble } from "../core/model/layer.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
-import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
-import type { FileSource } from "../core/model/source.ts";
-import { alreadyThere } from "./already-there.ts";
-import { addedConfigSecrets, byValue } from "./credentials.ts";
-import { byPlace, runRules } from "./engine.ts";
+import { lintConfig } from "./config.ts";
+import { addedConfigSecrets } from "./credentials.ts";
+import { runRules } from "./engine.ts";
+import { markOldFindings, oldDamageIn } from "./old-findings.ts";
 
 /** Lints the index or a revision, and marks each finding that its parents already had. */
 export async function inspectChange(
@@ -36,27 +35,15 @@ export async function inspectChange(
     comparison.parents.every(({ differences }) => differences.has(file)),
   );
 
-  const config = await readConfig(root, { source, cache: caches.files });
+  const config = await lintConfig({ ...place, source });
   await addNotes(place, source, config);
-  let layer = await loadLayer(source, caches);
+  let read = await loadLayer(source, caches);
   if (!source.files.has(CONTINUITY) && files.includes(CONTINUITY)) {
-    layer = assemble([unreadable(CONTINUITY, "continuity", "this change deletes it. Restore it."), ...layer.files]);
+    read = assemble([unreadable(CONTINUITY, "continuity", "this change deletes it. Restore it."), ...read.files]);
   }
-  const graph = buildGraph(layer);
-  const parents: { source: FileSource; graph: Graph }[] = [];
-  for (const { source: older, differences } of comparison.parents) {
-    await addNotes(place, older, config);
-    // A symbolic link has no version, and what it leads to may differ.
-    const isShared = (path: string): boolean => !differences.has(path) && source.files.get(path) !== undefined;
-    const shared = layer.files.filter(({ path }) => isShared(path));
-    const own = await loadFiles(
-      older,
-      [...older.files.keys()].filter((path) => !isShared(path)),
-      caches,
-    );
-    const isSame = own.length === 0 && shared.length === layer.files.length;
-    parents.push({ source: older, graph: isSame ? graph : buildGraph(assemble([...shared, ...own])) });
-  }
+  const graph = buildGraph(read);
+  const layer = { ...place, source, graph };
+  const parents = await openParents(layer, comparison, config);
 
   if ([graph, ...parents.map((parent) => parent.graph)].every(({ layer }) => layer.files.length === 0))
     throw noMemory(options.root);
@@ -69,50 +56,30 @@ export async function inspectChange(
     ]);
     outside.tags = [...outside.tags, ...commitTags(servingCommits(repository, comparison.commits))];
   }
-  const change = changeBetween(
-    parents.map((parent) => parent.graph),
+  const graphs = parents.map((parent) => parent.graph);
+  const context: Context = {
     graph,
-    files,
-  );
-  const isOldDamage = (path: string): boolean =>
-    parents.some((parent) =>
-      parent.graph.fileAt(path)?.problems?.some(({ rule }) => rule === "unreadable-file" || rule === "conflict-marker"),
-    );
-  const findings = runRules({ graph, outside, change, isOldDamage }, config, rules);
-  const compared = byValue(findings, source, graph);
+    outside,
+    change: changeBetween(graphs, graph, files),
+    credentials: await addedConfigSecrets(place, repository, comparison, files),
+    isOldDamage: oldDamageIn(graphs),
+  };
+  return { layer, findings: await markOldFindings(runRules(context, config, rules), layer, parents, config, rules) };
+}
 
-  // Only the rules that fired need to run on the parents, along with all that a suppression's idleness depends on.
-  const fired = new Set(findings.map(({ rule }) => rule));
-  const again = fired.has("unused-suppression")
-    ? rules
-    : rules.filter(({ name, compares }) => fired.has(name) && !compares);
-  const looksOutside = again.some((rule) => rule.looksOutside);
-  const old = new Set<Diagnosis>();
-  for (const parent of again.length > 0 ? parents : []) {
-    const context = {
-      graph: parent.graph,
-      outside: looksOutside ? await gatherOutside(parent.source, parent.graph, config) : NOTHING_OUTSIDE,
-      isOldDamage,
-    };
-    const earlier = byValue(runRules(context, config, again), parent.source, parent.graph);
-    for (const finding of alreadyThere(compared, earlier)) old.add(finding);
-
-    // What the parent's own facts would get from the new logs alone is ageing, and nobody's fault.
-    const ageing = again.filter(
-      ({ name, ages }) => ages && compared.some((finding) => finding.rule === name && !old.has(finding)),
-    );
-    if (ageing.length === 0) continue;
-    const aged = buildGraph({ ...parent.graph.layer, logs: layer.logs });
-    for (const finding of alreadyThere(compared, runRules({ ...context, graph: aged }, config, ageing)))
-      old.add(finding);
+/** A parent shares the parsed files that the change did not touch. */
+async function openParents(layer: OpenLayer, { parents }: Comparison, config: Config): Promise<OpenLayer[]> {
+  const { files } = layer.graph.layer;
+  const opened: OpenLayer[] = [];
+  for (const { source, differences } of parents) {
+    await addNotes(layer, source, config);
+    // A symbolic link has no version, and what it leads to may differ.
+    const isShared = (path: string): boolean => !differences.has(path) && layer.source.files.get(path) !== undefined;
+    const shared = files.filter(({ path }) => isShared(path));
+    const changed = [...source.files.keys()].filter((path) => !isShared(path));
+    const own = await loadFiles(source, changed, layer.caches);
+    const isSame = own.length === 0 && shared.length === files.length;
+    opened.push({ ...layer, source, graph: isSame ? layer.graph : buildGraph(assemble([...shared, ...own])) });
   }
-
-  const marked = findings.map(
-    (finding, at): Diagnosis => (old.has(compared[at] as Diagnosis) ? { ...finding, preexisting: true } : finding),
-  );
-  const level = config.rules?.["secret-material"] ?? "error";
-  if (level !== "off" && rules.some(({ name }) => name === "secret-material")) {
-    marked.push(...(await addedConfigSecrets(place, repository, comparison, files, level)));
-  }
-  return { layer: { ...place, source, graph }, findings: marked.sort(byPlace) };
+  return opened;
 }

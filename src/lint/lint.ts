@@ -2,13 +2,14 @@ import { gatherOutside } from "../core/code/outside.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type OpenLayer, openMemory, saveCaches } from "../core/load/open-layer.ts";
 import type { LintOptions } from "../core/load/options.ts";
-import { readBaseline, readConfig } from "../core/load/settings.ts";
+import { readBaseline } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
 import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
 import { alreadyThere } from "./already-there.ts";
-import { selectRules } from "./catalog.ts";
-import { NEVER_ACCEPTED, runRules } from "./engine.ts";
+import { ruleOf, selectRules } from "./catalog.ts";
+import { lintConfig } from "./config.ts";
+import { runRules } from "./engine.ts";
 
 export interface Inspection {
   layer: OpenLayer;
@@ -40,8 +41,9 @@ export async function inspectLayer(layer: OpenLayer, rules?: string[]): Promise<
 }
 
 /** The findings before any baseline. */
-export async function diagnose({ root, source, graph, caches }: OpenLayer, rules?: string[]): Promise<Diagnosis[]> {
-  const config = await readConfig(root, { source, cache: caches.files });
+export async function diagnose(layer: OpenLayer, rules?: string[]): Promise<Diagnosis[]> {
+  const { source, graph } = layer;
+  const config = await lintConfig(layer);
   const outside = await gatherOutside(source, graph, config);
   return runRules({ graph, outside }, config, selectRules(rules));
 }
@@ -58,8 +60,8 @@ async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<I
   return { layer, findings: findings.filter((finding) => !accepted.has(finding)), accepted: [...accepted] };
 }
 
-export function canBeAccepted({ rule }: Diagnosis): boolean {
-  return !NEVER_ACCEPTED.includes(rule);
+export function canBeAccepted(finding: Diagnosis): boolean {
+  return !ruleOf(finding).neverAccepted;
 }
 
 /** The totals leave out what was there before the change. */

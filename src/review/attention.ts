@@ -4,26 +4,10 @@ import { type Fact, isOpenGate, nameOf } from "../core/model/fact.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { topOf } from "../core/model/position.ts";
 import { plural } from "../core/model/words.ts";
+import { ruleOf, selectRules } from "../lint/catalog.ts";
 import { inspectLayer } from "../lint/lint.ts";
 import type { Attention } from "./model.ts";
 import type { ReviewPlan } from "./plan.ts";
-
-/** The rules whose findings a person has to settle. Open gates are listed from the graph. */
-const JUDGEMENT: Record<string, Attention["kind"]> = {
-  "broken-trace": "drift",
-  "orphan-gap": "drift",
-  "adr-mismatch": "drift",
-  "serves-superseded": "drift",
-  dangling: "drift",
-  "supersession-cycle": "drift",
-  "unverified-gap": "drift",
-  "closed-gap-open-work": "drift",
-  "altitude-inversion": "contradiction",
-  "trace-cycle": "contradiction",
-  "serves-non-goal": "contradiction",
-  "forbidden-code": "contradiction",
-  "conflicting-claims": "contradiction",
-};
 
 export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<Attention[]> {
   const { graph } = layer;
@@ -38,7 +22,8 @@ export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<A
   };
   const kindOf = (gate: Fact["gate"]): Attention["kind"] =>
     gate === "drift" || gate === "contradiction" ? gate : "gate";
-  const { findings } = await inspectLayer(layer, Object.keys(JUDGEMENT));
+  const rules = selectRules().flatMap(({ name, needsPerson }) => (needsPerson ? name : []));
+  const { findings } = await inspectLayer(layer, rules);
   const entries: Attention[] = [
     ...graph.present.filter(isOpenGate).map((gate) => about(kindOf(gate.gate), gate, gate.title)),
     ...plan.gates
@@ -52,7 +37,7 @@ export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<A
         planned: true as const,
       })),
     ...findings.map(({ rule, id, message, file, line }) => ({
-      kind: JUDGEMENT[rule] ?? "drift",
+      kind: ruleOf({ rule }).needsPerson ?? "drift",
       id: id ?? file,
       message,
       file,

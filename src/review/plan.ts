@@ -1,3 +1,9 @@
+import archiveIndex from "../../rules/decay/archive-index.ts";
+import both from "../../rules/decay/both.ts";
+import overArchived from "../../rules/decay/over-archived.ts";
+import overdue from "../../rules/decay/overdue.ts";
+import type { Rule } from "../../rules/rule.ts";
+import oneSidedSupersession from "../../rules/supersession/one-sided-supersession.ts";
 import { isInvariantCheckDue } from "../core/graph/due.ts";
 import { buildGraph, type Graph } from "../core/graph/graph.ts";
 import { planMoves } from "../core/graph/moves.ts";
@@ -36,12 +42,11 @@ export function planReviewOf(graph: Graph, now: Date): ReviewPlan {
   const isStamped = graph.logsSince("last_review").length === 0;
   // Only a log whose name a stamp can hold can have been a review's own.
   if (newest?.review && readStamp(newest.name).through === newest.name) {
-    const plan = planAt(graph, newest.name, newest.name.slice(0, 10), false);
+    const plan = planAt(graph, newest.name, false);
     if (!isStamped) return { ...plan, action: "resume" };
     if (isIdle(plan)) return { ...plan, action: "nothing" };
   }
-  const name = nextLogName(graph.layer.logs, now);
-  return planAt(graph, name, name.slice(0, 10), true);
+  return planAt(graph, nextLogName(graph.layer.logs, now), true);
 }
 
 function isIdle({
@@ -63,50 +68,15 @@ function isIdle({
 }
 
 /** The rules say what is due, so a suppression comment holds for the review too. */
-function planAt(today: Graph, through: string, date: string, addsLog: boolean): ReviewPlan {
-  const fixesOf = (graph: Graph, rule: string): Fix[] => findingsOf(graph, [rule]).flatMap(({ fix }) => fix ?? []);
-  const logsWith = (declared: string[]): Log[] => {
-    const declarations = declared.map((id) => ({ id, label: "reactivated", line: 1, column: 1 }));
-    return [
-      ...today.layer.logs,
-      ...(addsLog ? [{ name: through, file: logPath(through), summary: "", mentions: [], declarations }] : []),
-    ];
-  };
+function fixesOf(graph: Graph, rule: Rule): Fix[] {
+  return findingsOf(graph, [rule]).flatMap(({ fix }) => fix ?? []);
+}
 
-  const superseded = fixesOf(today, "one-sided-supersession").flatMap((fix) =>
-    fix.kind === "supersede" ? [{ id: fix.id, by: fix.by }] : [],
-  );
-  const marked = today.layer.facts.map((fact): Fact => {
-    const own = superseded.filter(({ id }) => id === fact.id);
-    if (own.length === 0 || !fact.footer) return fact;
-    const heirs = [...new Set([...(fact.supersededBy ?? []), ...own.flatMap(({ by }) => by ?? [])])];
-    return {
-      ...fact,
-      footer: { ...fact.footer, tier: "superseded" },
-      supersededBy: heirs.length > 0 ? heirs : undefined,
-    };
-  });
-  let graph = buildGraph({ ...today.layer, facts: marked, logs: logsWith([]) });
-
-  const reactivated = fixesOf(graph, "over-archived").map(({ id }) => id);
-  if (reactivated.length > 0) {
-    const back = new Set(reactivated);
-    const facts = marked.map((fact): Fact => (back.has(fact.id) ? { ...fact, place: "live" } : fact));
-    graph = buildGraph({ ...today.layer, facts, logs: logsWith(reactivated) });
-  }
-
-  const both = findingsOf(graph, ["both"]);
-  const differing = new Set(both.filter(({ fix }) => !fix).map(({ id }) => id));
-  const faded = new Set(findingsOf(graph, ["overdue"]).map(({ id }) => id));
-  const due = graph.live.filter((fact) => isSuperseded(fact) || faded.has(fact.id));
-  const { blocks, stuck } = planMoves(
-    graph,
-    due.filter(({ id }) => !differing.has(id)),
-  );
-  for (const fact of graph.live)
-    if (differing.has(fact.id)) stuck.set(fact, "the archive has another text with this id");
-  const archived = new Set(blocks.flat());
-
+/** `through` is the review's log, which `addsLog` says is still to be written. */
+function planAt(today: Graph, through: string, addsLog: boolean): ReviewPlan {
+  const date = through.slice(0, 10);
+  const { graph, superseded, reactivated } = projectReview(today, addsLog ? through : undefined);
+  const { archived, leftovers, stuck } = planArchiving(graph);
   const checksInvariants = isInvariantCheckDue(graph);
   return {
     action: "review",
@@ -115,9 +85,9 @@ function planAt(today: Graph, through: string, date: string, addsLog: boolean): 
     graph,
     superseded,
     reactivated,
-    leftovers: both.flatMap(({ fix }) => (fix && !archived.has(graph.get(fix.id) as Fact) ? fix.id : [])),
+    leftovers,
     archived: [...archived],
-    reindexed: fixesOf(today, "archive-index").map(({ id }) => id),
+    reindexed: fixesOf(today, archiveIndex).map(({ id }) => id),
     tierChanges: graph.live.flatMap((fact) => {
       const to = archived.has(fact) || reactivated.includes(fact.id) ? undefined : staleFields(graph, fact).tier;
       return to ? [{ id: fact.id, from: fact.footer?.tier ?? "none", to }] : [];
@@ -131,4 +101,49 @@ function planAt(today: Graph, through: string, date: string, addsLog: boolean): 
     checksInvariants,
     stuck,
   };
+}
+
+/** The layer as it will be with the review's log, its supersessions completed and the facts in use brought back. */
+function projectReview(
+  today: Graph,
+  name: string | undefined,
+): Pick<ReviewPlan, "graph" | "superseded" | "reactivated"> {
+  const graphWith = (facts: Fact[], declared: string[]): Graph => {
+    const declarations = declared.map((id) => ({ id, label: "reactivated", line: 1, column: 1 }));
+    const added: Log[] = name ? [{ name, file: logPath(name), summary: "", mentions: [], declarations }] : [];
+    return buildGraph({ ...today.layer, facts, logs: [...today.layer.logs, ...added] });
+  };
+
+  const superseded = fixesOf(today, oneSidedSupersession).flatMap((fix) =>
+    fix.kind === "supersede" ? [{ id: fix.id, by: fix.by }] : [],
+  );
+  const marked = today.layer.facts.map((fact): Fact => {
+    const own = superseded.filter(({ id }) => id === fact.id);
+    if (own.length === 0 || !fact.footer) return fact;
+    const heirs = [...new Set([...(fact.supersededBy ?? []), ...own.flatMap(({ by }) => by ?? [])])];
+    return {
+      ...fact,
+      footer: { ...fact.footer, tier: "superseded" },
+      supersededBy: heirs.length > 0 ? heirs : undefined,
+    };
+  });
+  const graph = graphWith(marked, []);
+  const reactivated = fixesOf(graph, overArchived).map(({ id }) => id);
+  if (reactivated.length === 0) return { graph, superseded, reactivated };
+  const back = new Set(reactivated);
+  const facts = marked.map((fact): Fact => (back.has(fact.id) ? { ...fact, place: "live" } : fact));
+  return { graph: graphWith(facts, reactivated), superseded, reactivated };
+}
+
+function planArchiving(graph: Graph): Pick<ReviewPlan, "leftovers" | "stuck"> & { archived: Set<Fact> } {
+  const inBoth = findingsOf(graph, [both]);
+  const differing = new Set(inBoth.filter(({ fix }) => !fix).map(({ id }) => id));
+  const faded = new Set(findingsOf(graph, [overdue]).map(({ id }) => id));
+  const due = graph.live.filter((fact) => (isSuperseded(fact) || faded.has(fact.id)) && !differing.has(fact.id));
+  const { blocks, stuck } = planMoves(graph, due);
+  for (const fact of graph.live)
+    if (differing.has(fact.id)) stuck.set(fact, "the archive has another text with this id");
+  const archived = new Set(blocks.flat());
+  const leftovers = inBoth.flatMap(({ fix }) => (fix && !archived.has(graph.get(fix.id) as Fact) ? fix.id : []));
+  return { archived, leftovers, stuck };
 }

@@ -10,6 +10,7 @@ import { findProject } from "./host/root.ts";
 import { openRunFolder } from "./host/run-folder.ts";
 import { resultOf, selectItems } from "./items.ts";
 import { attemptsOf, type Run, winnerOf } from "./model.ts";
+import { verifySettings } from "./options.ts";
 import { planRun } from "./plan.ts";
 import type { VerifyOptions, VerifyResult } from "./result.ts";
 
@@ -39,7 +40,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   const { root, repository } = findProject(given);
   const { items, goal } = byId ? selectItems((await openLayer({ root: given })).graph, ids) : { items: [], goal: "" };
   const commands = items.map(({ command }) => command);
-  const plan = planRun(flags, (await readConfig(root)).verify, commands);
+  const plan = planRun(flags, (await readConfig(root, undefined, { verify: verifySettings })).verify, commands);
   plan.mount = plan.mount.map((path) => resolve(path));
   const folder = openRunFolder(repository.gitDir, out === undefined ? undefined : resolve(out));
   const save = (run: Run, recorded: string | null = null): VerifyResult => {

@@ -1,3 +1,4 @@
+import type { Rule } from "../../rules/rule.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { refusal } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
@@ -12,18 +13,18 @@ import { selectRules } from "../lint/catalog.ts";
 import { runRules } from "../lint/engine.ts";
 
 /** The findings of some rules at their default severity: turning a rule down does not make an edit safe. */
-export function findingsOf(graph: Graph, rules: string[]): Diagnosis[] {
-  return runRules({ graph, outside: NOTHING_OUTSIDE }, {}, selectRules(rules));
+export function findingsOf(graph: Graph, rules: Rule[]): Diagnosis[] {
+  return runRules({ graph, outside: NOTHING_OUTSIDE }, {}, rules);
 }
 
-/** A secret moves with its fact, and stands in no edit's way. */
-function errorsOf(graph: Graph, rules: string[]): Diagnosis[] {
-  return findingsOf(graph, rules).filter(({ severity, rule }) => severity === "error" && rule !== "secret-material");
+function errorsOf(graph: Graph, levels: Rule["stopsEdits"][]): Diagnosis[] {
+  const rules = selectRules().filter(({ stopsEdits }) => levels.includes(stopsEdits));
+  return findingsOf(graph, rules).filter(({ severity }) => severity === "error");
 }
 
 /** An edit that moves text needs every file to be sound. One that only adds needs to see every id. */
 export function requireSound(graph: Graph, edit: "moves" | "adds"): void {
-  const errors = errorsOf(graph, edit === "moves" ? ["format"] : ["unreadable-file", "conflict-marker"]);
+  const errors = errorsOf(graph, edit === "moves" ? ["all", "moves"] : ["all"]);
   const [first] = errors;
   if (!first) return;
   const others = errors.length > 1 ? ` \`memlint lint\` shows ${plural(errors.length - 1, "more error")} like it.` : "";
@@ -46,8 +47,8 @@ export function checkCopy(before: Graph, after: Graph, reworded: Set<string>): v
       );
     }
   }
-  const rules = ["format", "both", "supersession"];
-  const errors = errorsOf(after, rules);
-  const old = alreadyThere(errors, errors.length > 0 ? errorsOf(before, rules) : []);
+  const levels: Rule["stopsEdits"][] = ["all", "moves", "if-caused"];
+  const errors = errorsOf(after, levels);
+  const old = alreadyThere(errors, errors.length > 0 ? errorsOf(before, levels) : []);
   for (const error of errors) if (!old.has(error)) fail(`cause an error (${error.rule}): ${error.message}`);
 }

@@ -3,7 +3,6 @@ import { changedMeanwhile, clearLeftovers, writeAll } from "../core/host/writes.
 import { parseFiles } from "../core/load/files.ts";
 import { findPlace, type OpenLayer, openSource } from "../core/load/open-layer.ts";
 import type { WriteOptions } from "../core/load/options.ts";
-import { readConfig } from "../core/load/settings.ts";
 import { refusal } from "../core/model/errors.ts";
 import { publicFinding } from "../core/model/finding.ts";
 import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
@@ -11,6 +10,7 @@ import { normalized } from "../core/model/source.ts";
 import { findSensitive } from "../core/secrets/scan.ts";
 import { alreadyThere } from "../lint/already-there.ts";
 import { selectRules } from "../lint/catalog.ts";
+import { lintConfig } from "../lint/config.ts";
 import { runRules } from "../lint/engine.ts";
 import { checkCopy, requireSound } from "./check.ts";
 import { Draft } from "./draft.ts";
@@ -35,7 +35,7 @@ export async function edit<Outcome extends object>(
   const run = async (): Promise<EditResult & Outcome> => {
     const layer = await openSource(place, diskSource(root, repository));
     const { source, graph } = layer;
-    const config = await readConfig(root, { source, cache: caches.files });
+    const config = await lintConfig(layer);
     requireSound(graph, kind);
     const draft = new Draft(source, graph, (copy, paths) => parseFiles(copy, paths, caches));
     const now = options.now ?? new Date();
@@ -45,7 +45,7 @@ export async function edit<Outcome extends object>(
       return { version: 1, applied: false, ...outcome, files, ...(options.dryRun && { diff: "" }), findings: [] };
 
     checkCopy(graph, draft.graph, draft.reworded);
-    const rules = selectRules().filter(({ ages, name }) => !ages && name !== "unused-suppression");
+    const rules = selectRules().filter(({ ages, judgesSuppressions }) => !ages && !judgesSuppressions);
     const missing = new Set(files.filter((path) => draft.stored(path) === null));
     const found = runRules({ graph: draft.graph, outside: { ...NOTHING_OUTSIDE, missing } }, config, rules);
     const old = alreadyThere(found, runRules({ graph, outside: NOTHING_OUTSIDE }, config, rules));

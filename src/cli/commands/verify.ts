@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { tiers } from "../../verify/options.ts";
+import { verifySettings } from "../../verify/options.ts";
 import { addCommand, repeated, wholeNumber } from "../command.ts";
 
 export function verifyCommand(program: Command): void {
@@ -14,7 +14,9 @@ export function verifyCommand(program: Command): void {
     .option("--require-red", "the reproduction must fail before any repair")
     .option("--holdout <command>", "a last check that the fix hook never sees", once)
     .option("--judge-hook <command>", "reads $MEMLINT_DIFF, and rejects it by failing", once)
-    .addOption(new Option("--tier <tier>", "presets for k, attempts, red gate and fanout").choices(tiers))
+    .addOption(
+      new Option("--tier <tier>", "presets for k, attempts, red gate and fanout").choices(verifySettings.tier.type),
+    )
     .optionsGroup("Repair:")
     .option("--fix-hook <command>", "the repair step; it reads $MEMLINT_FEEDBACK", once)
     .option("--max-attempts <n>", "calls of the fix hook per candidate", wholeNumber(1))

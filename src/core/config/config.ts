@@ -1,5 +1,5 @@
-import type { VerifySettings } from "../../verify/options.ts";
 import type { Severity } from "../model/finding.ts";
+import type { OptionTable } from "../model/options.ts";
 
 /** The contents of `.memlint.json`. */
 export interface Config {
@@ -11,5 +11,11 @@ export interface Config {
   notes?: string[];
   /** The same for files that each hold one decision record. */
   records?: string[];
-  verify?: VerifySettings;
+  verify?: object;
+}
+
+/** What may stand in the sections that belong to a feature. Each feature has its own section checked. */
+export interface Sections {
+  rules?: string[];
+  verify?: OptionTable;
 }

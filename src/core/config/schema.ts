@@ -1,51 +1,30 @@
 import * as z from "zod/mini";
-import { tiers, type VerifySettings } from "../../verify/options.ts";
 import { MemlintError, messageOf } from "../model/errors.ts";
 import { BASELINE, CONFIG } from "../model/layout.ts";
 import { closest, didYouMean } from "../model/suggest.ts";
-import type { Config } from "./config.ts";
+import type { Config, Sections } from "./config.ts";
+import { optionSchema } from "./option-schema.ts";
 
-const text = z.string().check(z.minLength(1));
-const globs = z.array(text);
-const count = z.optional(z.int().check(z.minimum(1)));
+const globs = z.optional(z.array(z.string().check(z.minLength(1))));
 
-const verify = z.strictObject({
-  tests: z.optional(text),
-  regression: z.optional(text),
-  reproduction: z.optional(text),
-  lintHook: z.optional(z.array(text)),
-  fixHook: z.optional(text),
-  judgeHook: z.optional(text),
-  setup: z.optional(text),
-  maxAttempts: count,
-  k: count,
-  requireRed: z.optional(z.boolean()),
-  fanout: count,
-  jobs: count,
-  protect: z.optional(globs),
-  allow: z.optional(globs),
-  allowTestEdits: z.optional(z.boolean()),
-  via: z.optional(text),
-  timeout: count,
-  tier: z.optional(z.enum(tiers)),
-  envelope: z.optional(z.boolean()),
-} satisfies Record<keyof VerifySettings, unknown>);
-
-function schemaFor(ruleNames: string[]): z.ZodMiniType<Config> {
+/** A section that the caller does not know may hold any key. */
+function schemaFor({ rules, verify }: Sections): z.ZodMiniObject {
   const level = z.optional(z.enum(["off", "info", "warning", "error"]));
   return z.strictObject({
     $schema: z.optional(z.string()),
     preset: z.optional(z.enum(["default", "strict"])),
-    rules: z.optional(z.strictObject(Object.fromEntries(ruleNames.map((name) => [name, level])))),
-    code: z.optional(globs),
-    notes: z.optional(globs),
-    records: z.optional(globs),
-    verify: z.optional(verify),
-  }) as z.ZodMiniType<Config>;
+    rules: z.optional(
+      rules ? z.strictObject(Object.fromEntries(rules.map((name) => [name, level]))) : z.record(z.string(), level),
+    ),
+    code: globs,
+    notes: globs,
+    records: globs,
+    verify: z.optional(verify ? optionSchema(verify) : z.looseObject({})),
+  });
 }
 
-export function jsonSchema(ruleNames: string[]): object {
-  return { ...z.toJSONSchema(schemaFor(ruleNames), { target: "draft-7" }), title: CONFIG };
+export function jsonSchema(sections: Sections): object {
+  return { ...z.toJSONSchema(schemaFor(sections), { target: "draft-7" }), title: CONFIG };
 }
 
 function parseJson(file: string, source: string): unknown {
@@ -62,8 +41,9 @@ function parseJson(file: string, source: string): unknown {
   }
 }
 
-export function parseConfig(source: string, ruleNames: string[]): Config {
-  const { data, error } = schemaFor(ruleNames).safeParse(parseJson(CONFIG, source));
+export function parseConfig(source: string, sections: Sections): Config {
+  const schema = schemaFor(sections);
+  const { data, error } = schema.safeParse(parseJson(CONFIG, source));
   const [issue] = error?.issues ?? [];
   if (!issue) return data as Config;
 
@@ -72,14 +52,8 @@ export function parseConfig(source: string, ruleNames: string[]): Config {
   const offset = source.indexOf(`"${name}"`);
   const place = `${CONFIG}:${source.slice(0, Math.max(0, offset)).split("\n").length}`;
   if (issue.code === "unrecognized_keys") {
-    const known = { rules: ruleNames, verify: Object.keys(verify.shape) }[keys[0] ?? ""] ?? [
-      "preset",
-      "rules",
-      "code",
-      "notes",
-      "records",
-      "verify",
-    ];
+    const ofSection = { rules: sections.rules, verify: Object.keys(sections.verify ?? {}) }[keys[0] ?? ""];
+    const known = ofSection ?? Object.keys(schema.shape).filter((key) => key !== "$schema");
     const others = keys[0] === "rules" ? " `memlint explain` lists the rules." : ` The keys are ${known.join(", ")}.`;
     const hint = didYouMean(closest(name ?? "", known)) || others;
     throw new MemlintError(`${place}: "${name}" is not a ${keys[0] === "rules" ? "rule" : "setting"}.${hint}`);

@@ -1,5 +1,4 @@
-import { ruleNames } from "../../lint/catalog.ts";
-import type { Config } from "../config/config.ts";
+import type { Config, Sections } from "../config/config.ts";
 import { readDisk } from "../host/disk-source.ts";
 import { MemlintError } from "../model/errors.ts";
 import { BASELINE, CONFIG } from "../model/layout.ts";
@@ -14,10 +13,10 @@ export interface SettingsSource {
 }
 
 /** `root` need not hold a layer. */
-export async function readConfig(root: string, from?: SettingsSource): Promise<Config> {
+export async function readConfig(root: string, from?: SettingsSource, sections: Sections = {}): Promise<Config> {
   const parse = async (text: string): Promise<Config> =>
-    (await import("../config/schema.ts")).parseConfig(text, ruleNames);
-  return (await readSettings(root, CONFIG, parse, from)) ?? {};
+    (await import("../config/schema.ts")).parseConfig(text, sections);
+  return (await readSettings(root, CONFIG, parse, from, `${CONFIG} ${Object.keys(sections)}`)) ?? {};
 }
 
 export async function readBaseline(root: string, from: SettingsSource): Promise<string[]> {
@@ -30,15 +29,16 @@ export async function readSettings<Value>(
   path: string,
   parse: (text: string) => Value | Promise<Value>,
   from?: SettingsSource,
+  cacheKey = path,
 ): Promise<Value | undefined> {
   const version = from?.source.files.get(path);
-  const cached = version && from?.cache.get<Value>(`settings ${path}`, version);
+  const cached = version && from?.cache.get<Value>(`settings ${cacheKey}`, version);
   if (cached) return cached[0];
   const content = from?.source.files.has(path) ? readOne(from.source, path) : readDisk(root, path);
   if (!content) return undefined;
   const text = textOf(content);
   if (typeof text !== "string") throw new MemlintError(`Cannot read ${path}: ${text.fault}`);
   const value = await parse(text);
-  if (version) from?.cache.set(`settings ${path}`, version, [value, ""]);
+  if (version) from?.cache.set(`settings ${cacheKey}`, version, [value, ""]);
   return value;
 }

@@ -2,13 +2,7 @@ import type { Finding, LintResult, Severity } from "../../core/model/finding.ts"
 import { groupBy } from "../../core/model/lists.ts";
 import { type Colors, inert } from "../../core/model/terminal.ts";
 import { listed, plural } from "../../core/model/words.ts";
-
-/** Routine housekeeping, with what clears it. */
-const ROUTINE: Record<string, string> = {
-  overdue: "Archive with `memlint review --apply`",
-  "stale-metadata": "Refresh with `memlint lint --fix`",
-  "thread-stale": "Take up again, or `memlint close ID`",
-};
+import { ruleOf } from "../catalog.ts";
 
 const ORDER: Severity[] = ["error", "warning", "info"];
 
@@ -17,7 +11,7 @@ export function unfolded(findings: Finding[], verbose: boolean): Finding[] {
   return findings
     .filter(
       ({ rule, severity, preexisting }) =>
-        verbose || (!preexisting && (severity === "error" || (severity === "warning" && !ROUTINE[rule]))),
+        verbose || (!preexisting && (severity === "error" || (severity === "warning" && !ruleOf({ rule }).routine))),
     )
     .sort(
       (a, b) =>
@@ -67,7 +61,7 @@ export function renderFindings(
     )
     .sort((a, b) => ORDER.indexOf(a.first.severity) - ORDER.indexOf(b.first.severity))
     .map(({ first: { rule, severity }, names }) => {
-      const cure = ROUTINE[rule] ?? `See \`memlint lint --verbose --rule ${rule}\` with the same flags`;
+      const cure = ruleOf({ rule }).routine ?? `See \`memlint lint --verbose --rule ${rule}\` with the same flags`;
       return `${paint[severity](severity)}  ${rule} ×${names.length}: ${inert(listed(names, 2))}. ${cure}.`;
     });
   const older = findings.filter(({ preexisting }) => preexisting).length;

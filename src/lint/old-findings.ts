@@ -1,0 +1,56 @@
+import type { Rule } from "../../rules/rule.ts";
+import { gatherOutside } from "../core/code/outside.ts";
+import type { Config } from "../core/config/config.ts";
+import { buildGraph, type Graph } from "../core/graph/graph.ts";
+import type { OpenLayer } from "../core/load/open-layer.ts";
+import type { Diagnosis } from "../core/model/finding.ts";
+import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
+import { alreadyThere } from "./already-there.ts";
+import { ruleOf } from "./catalog.ts";
+import { byValue } from "./credentials.ts";
+import { runRules } from "./engine.ts";
+
+/** Tells whether a file was already conflicted or unreadable in a parent. */
+export function oldDamageIn(parents: Graph[]): (path: string) => boolean {
+  return (path) =>
+    parents.some((parent) =>
+      parent.fileAt(path)?.problems?.some(({ rule }) => rule === "unreadable-file" || rule === "conflict-marker"),
+    );
+}
+
+/** Marks as `preexisting` each finding that a parent had too, or that only the passing of logs has brought. */
+export async function markOldFindings(
+  findings: Diagnosis[],
+  layer: OpenLayer,
+  parents: OpenLayer[],
+  config: Config,
+  rules: Rule[],
+): Promise<Diagnosis[]> {
+  // Only the rules that fired need to run on the parents. Whether a suppression was idle depends on all of them.
+  const fired = [...new Set(findings.map(ruleOf))];
+  const again = fired.some((rule) => rule.judgesSuppressions) ? rules : fired.filter((rule) => !rule.compares);
+  if (again.length === 0) return findings;
+  const compared = byValue(findings, layer.source, layer.graph);
+  const isOldDamage = oldDamageIn(parents.map(({ graph }) => graph));
+  const old = new Set<Diagnosis>();
+  for (const { source, graph } of parents) {
+    const outside = again.some((rule) => rule.looksOutside)
+      ? await gatherOutside(source, graph, config)
+      : NOTHING_OUTSIDE;
+    const context = { graph, outside, isOldDamage };
+    const earlier = byValue(runRules(context, config, again), source, graph);
+    for (const finding of alreadyThere(compared, earlier)) old.add(finding);
+
+    // What the parent's own facts would get from the new logs alone is ageing, and nobody's fault.
+    const ageing = again.filter(
+      ({ name, ages }) => ages && compared.some((finding) => finding.rule === name && !old.has(finding)),
+    );
+    if (ageing.length === 0) continue;
+    const aged = buildGraph({ ...graph.layer, logs: layer.graph.layer.logs });
+    for (const finding of alreadyThere(compared, runRules({ ...context, graph: aged }, config, ageing)))
+      old.add(finding);
+  }
+  return findings.map((finding, at) =>
+    old.has(compared[at] as Diagnosis) ? { ...finding, preexisting: true } : finding,
+  );
+}
