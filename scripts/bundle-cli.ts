@@ -25,19 +25,22 @@ const separateChunks: Plugin = {
     // Most edits bring no new shape, so remark is loaded only when it is first called.
     bundler.onResolve({ filter: /^\.\/remark\.ts$/ }, () => ({ path: "remark", namespace: "lazy" }));
     bundler.onLoad({ filter: /.*/, namespace: "lazy" }, () => ({
-      contents: ["parseBlocks", "parseSpans"]
+      contents: ["parseBlocks", "parseInlines", "parseWords"]
         .map((name) => `export const ${name} = (text) => require("./remark.cjs").${name}(text);`)
         .join(""),
     }));
-    bundler.onResolve({ filter: /^\.\/remark\.cjs$/ }, ({ path }) => ({ path, external: true }));
+    bundler.onResolve({ filter: /^\.\/(remark|entities)\.cjs$/ }, ({ path }) => ({ path, external: true }));
     // commander loads this for external subcommands, which memlint has none of.
     bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
       basename(importer) === "command.js" ? { path: "unused", namespace: "empty" } : undefined,
     );
-    // remark needs this table of 2,000 entities only for the values of nodes, and memlint reads just their positions.
-    bundler.onResolve({ filter: /^character-entities$/ }, () => ({ path: "unused", namespace: "empty" }));
-    bundler.onLoad({ filter: /.*/, namespace: "empty" }, () => ({
-      contents: "export const characterEntities = {}; export default {};",
+    bundler.onLoad({ filter: /.*/, namespace: "empty" }, () => ({ contents: "export default {};" }));
+    // The table of 2,000 named characters is loaded only for a text that has one, such as `&amp;`.
+    bundler.onResolve({ filter: /^decode-named-character-reference$/ }, ({ kind }) =>
+      kind === "entry-point" ? undefined : { path: "entities", namespace: "entities" },
+    );
+    bundler.onLoad({ filter: /.*/, namespace: "entities" }, () => ({
+      contents: `export const decodeNamedCharacterReference = (name) => require("./entities.cjs").decodeNamedCharacterReference(name);`,
     }));
   },
 };
@@ -50,6 +53,7 @@ export async function bundleCli(outdir: string, shared: BuildOptions): Promise<M
       memlint: "src/cli/launch.ts",
       main: "src/cli/main.ts",
       remark: "src/core/parse/remark.ts",
+      entities: "decode-named-character-reference",
       ...chunks,
     },
     outdir,

@@ -11,7 +11,7 @@ function resolveLink(file: string, url: string): { path: string; rest: string } 
 
 /** The file or folder that a relative link needs, without percent escapes or a trailing `:line`. */
 export function linkedPath(file: string, url: string): string | undefined {
-  const path = resolveLink(file, url)?.path.replace(/\\(?=[!-/:-@[-`{-~])|(?::\d+){1,2}$/g, "");
+  const path = resolveLink(file, url)?.path.replace(/(?::\d+){1,2}$/, "");
   return path
     ?.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString())
     .replaceAll("\0", "");

@@ -1,42 +1,31 @@
 import { isId, normalId } from "../model/id.ts";
 import type { IndexLine } from "../model/layer.ts";
+import { type Document, isFence } from "./document.ts";
 
 const ITEM = /^ {0,3}(?:[-*+]|\d+[.)])[ \t]+/;
 
-/** `- id — summary — reason — file`, or the same as a table row. Summaries hold dashes, so it is split from both ends. */
-export function readIndex(source: string, file: string, isFenced: (line: number) => boolean): IndexLine[] {
-  const lines = source.split("\n");
+/** Reads `- id — summary — reason — file`, or the same as a table row. A summary may hold dashes, so the reason is found from the end. */
+export function readIndex(doc: Document, file: string): IndexLine[] {
+  const { lines } = doc;
   return lines.flatMap((text, at): IndexLine[] => {
-    const row = /^ {0,3}\|/.test(text) && !/^[ \t]*\|[-|: \t]+$/.test(lines[at + 1] ?? "");
+    const { block, parents = [] } = doc.leafAt(doc.end(at + 1) - 1) ?? {};
     const item = ITEM.exec(text);
-    if ((!row && !item) || isFenced(at + 1)) return [];
+    // A row that a blank line has parted from its table still counts. A header does not.
+    const isRow = !item && (block?.type === "row" ? block.line > (parents.at(-1)?.line ?? 0) : /^ {0,3}\|/.test(text));
+    if (!block || (!isRow && !item) || isFence(doc, block)) return [];
     let whole = text.slice(item?.[0].length).trim();
     let next = at + 1;
     for (; item && /^[ \t]+\S/.test(lines[next] ?? "") && !ITEM.test(lines[next] ?? ""); next++) {
       whole += ` ${lines[next]?.trim()}`;
     }
-    const [first = "", ...rest] = row
-      ? whole.replace(/^\||\|$/g, "").split(/(?<!\\)\|/)
+    const [first = "", ...rest] = isRow
+      ? doc.cells(whole)
       : whole.split(whole.includes(" — ") ? " — " : / (?:–|--?|\|) /);
-    const id = normalId(
-      first
-        .trim()
-        .replace(/\]\(.*|[`*[\]\\]|:$/g, "")
-        .replace(/[: ].*/, (tail) => (/^(?::| \()/.test(tail) ? "" : tail)),
-    );
+    const id = normalId(doc.words(first).replace(/[[\]*`]|(?::| \().*/g, ""));
     if (!isId(id)) return [];
-    if (/\.md\W*$/.test(rest.at(-1) ?? "") && !/\s/.test(rest.at(-1)?.trim() ?? "")) rest.pop();
+    if (/^\S*\.md\W*$/.test(rest.at(-1)?.trim() ?? "")) rest.pop();
     const reason = rest.length > 1 ? (rest.at(-1)?.trim() ?? "") : "";
-    return [
-      {
-        id,
-        reason,
-        file,
-        line: at + 1,
-        column: 1,
-        endLine: next,
-        ...(/reactivated/i.test(whole) && { reactivated: true }),
-      },
-    ];
+    const reactivated = /reactivated/i.test(whole) || undefined;
+    return [{ id, reason, file, line: at + 1, column: 1, endLine: next, reactivated }];
   });
 }

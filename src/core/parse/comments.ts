@@ -46,7 +46,10 @@ export function readComments(doc: Document): { comments: Comment[]; problems: Pr
       }
     } else if (leaf.block.type === "code" || !doc.isInside(start, "code")) {
       if (isFooter) {
-        comments.push({ kind: "footer", leaf, start, end: footerEnd(doc.source, start).end });
+        const { end } = footerEnd(doc.source, start);
+        // In a table the bars of a footer part the backticks around it, but it is still meant as an example.
+        const isExample = leaf.block.type === "row" && doc.source[start - 1] === "`" && doc.source[end] === "`";
+        if (!isExample) comments.push({ kind: "footer", leaf, start, end });
         continue;
       }
       if (close !== -1 && close <= start) close = doc.source.indexOf("-->", start + 2);

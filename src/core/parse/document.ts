@@ -1,17 +1,17 @@
 import { partition } from "../model/lists.ts";
 import { matches } from "../model/patterns.ts";
-import { oneLine, plainText } from "../model/words.ts";
+import { oneLine } from "../model/words.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
+import { readCells, readInlines, readWords } from "./inline.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import { type Memo, outline } from "./outline.ts";
-import { type Block, parseSpans, type Span } from "./remark.ts";
-import { backticksOf } from "./shape.ts";
+import type { Block, Inline } from "./remark.ts";
 import { indexText, type Text } from "./text.ts";
 
-/** A block with no blocks inside it. */
+/** A block with no blocks inside it. Each row of a table is one. */
 export interface Leaf {
   block: Block;
-  /** The items and quotes around it, outermost first. */
+  /** The blocks around it, outermost first. */
   parents: Block[];
   start: number;
   end: number;
@@ -22,7 +22,11 @@ export interface Document extends Text {
   leaves: Leaf[];
   leafAt(offset: number): Leaf | undefined;
   /** A leaf's inline markup, by offsets into the document. */
-  spans(leaf: Leaf): Span[];
+  spans(leaf: Leaf): Inline[];
+  /** The Markdown in each cell of a table row. */
+  cells(row: string): string[];
+  /** Inline Markdown as one line of display text. */
+  words(markdown: string): string;
   /** Whether the offset lies in code, or in struck text, where nothing counts. */
   isInside(offset: number, ...types: ("code" | "struck")[]): boolean;
 }
@@ -64,23 +68,28 @@ export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
     return leaf && offset < leaf.end ? leaf : undefined;
   };
 
-  const known = new Map<Leaf, Span[]>();
-  const isInside = (offset: number, ...types: ("code" | "struck")[]): boolean => {
+  const codeAndStruck = new Map<Leaf, Inline[]>();
+  const isInside = (offset: number, ...types: Inline["type"][]): boolean => {
     const leaf = leafAt(offset);
-    if (!leaf || leaf.block.type === "html") return false;
-    if (leaf.block.type === "code") return true;
-    const spans = known.get(leaf) ?? readSpans(text.source, leaf, memo, false);
-    known.set(leaf, spans);
-    return spans.some(
-      ({ type, start, end }) => type !== "link" && types.includes(type) && start < offset && offset < end,
-    );
+    if (!leaf || leaf.block.type === "code") return leaf !== undefined;
+    const spans = codeAndStruck.get(leaf) ?? spansOf(text.source, leaf, memo, false);
+    codeAndStruck.set(leaf, spans);
+    return spans.some(({ type, start, end }) => types.includes(type) && start < offset && offset < end);
   };
-  const spans = (leaf: Leaf): Span[] => readSpans(text.source, leaf, memo, true);
 
-  return { ...text, blocks, leaves, leafAt, spans, isInside };
+  return {
+    ...text,
+    blocks,
+    leaves,
+    leafAt,
+    isInside,
+    spans: (leaf) => spansOf(text.source, leaf, memo, /\][(:]|</.test(text.source.slice(leaf.start, leaf.end))),
+    cells: (row) => readCells(row, memo),
+    words: (markdown) => readWords(markdown, memo),
+  };
 }
 
-function readSpans(source: string, { block, start, end }: Leaf, memo: Memo, withLinks: boolean): Span[] {
+function spansOf(source: string, { block, start, end }: Leaf, memo: Memo, withLinks: boolean): Inline[] {
   if (block.type === "code" || block.type === "html") return [];
   const paragraph = source.slice(start, end);
   if (!withLinks && !paragraph.includes("`") && !paragraph.includes("~~")) return [];
@@ -91,12 +100,10 @@ function readSpans(source: string, { block, start, end }: Leaf, memo: Memo, with
     const limits = `${LIMITS.paragraph / 1024} KB or ${LIMITS.marks} brackets, backticks and tildes`;
     throw new PastLimit(block.line, `this paragraph has more than ${limits}. Split it, or put it in a code fence.`);
   }
-  const { shape = paragraph, offsets } = (withLinks ? undefined : backticksOf(paragraph)) ?? {};
-  const offsetOf = (at: number): number => start + (offsets?.[at] ?? at);
-  return memo(`\0${shape}`, () => parseSpans(shape)).map((span) => ({
-    ...span,
-    start: offsetOf(span.start),
-    end: offsetOf(span.end),
+  return readInlines(paragraph, block.type === "row", withLinks, memo).map((inline) => ({
+    ...inline,
+    start: start + inline.start,
+    end: start + inline.end,
   }));
 }
 
@@ -104,10 +111,10 @@ export function sourceOf(text: Text, { line, column, endLine }: Block): string {
   return text.source.slice(text.offset(line, column), text.end(endLine));
 }
 
-export function headingText(text: Text, heading: Block): string {
-  const source = sourceOf(text, heading);
+export function headingText(doc: Document, heading: Block): string {
+  const source = sourceOf(doc, heading);
   const isUnderlined = heading.endLine > heading.line;
-  return plainText(
+  return doc.words(
     isUnderlined ? source.slice(0, source.lastIndexOf("\n")) : oneLine(source).replace(/^#+ ?| #+$/g, ""),
   );
 }
@@ -116,7 +123,7 @@ export function isFence(text: Text, block: Block): boolean {
   return block.type === "code" && /^(?:```|~~~)/.test(text.line(block.line).slice(block.column - 1));
 }
 
-/** It runs to the end of the file, or of its list item, for want of a closing fence. */
+/** Whether the block is a fence with no closing line, which therefore runs to the end of its list item or file. */
 export function isUnclosedFence(text: Text, block: Block): boolean {
   if (!isFence(text, block)) return false;
   const opening = /^(?:`+|~+)/.exec(text.line(block.line).slice(block.column - 1))?.[0] ?? "";

@@ -61,7 +61,7 @@ export function readFacts(doc: Document, comments: Comment[], file: string, plac
     const inner = innerOwners(owners, index);
     const checkbox = boxOf(doc, block);
     const text = ownText(doc, owner, inner, checkbox?.length ?? 0);
-    const { title, tag, gate, dropped } = readOpening(text);
+    const { title, tag, gate, dropped } = readOpening(text, doc.words);
     const read = owner.footer && footerOf(doc, owner.footer, problems);
     const innerBlocks = new Set(inner.map((other) => other.block));
     const leaves = leavesBetween(doc, block.line, endLine).filter(

@@ -19,7 +19,7 @@ export function parseFile(path: string, role: Role, text: string, memo: Memo): L
   // Text pasted from a web page or typed with Option held has no-break spaces, which Markdown takes for letters.
   const source = text.includes("\u00a0") ? text.replaceAll("\u00a0", " ") : text;
   try {
-    return readFile(path, role, source, (offset, first) => readDocument(source.slice(offset), memo, first));
+    return readInRole(path, role, source, (offset, first) => readDocument(source.slice(offset), memo, first));
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     const message = `memlint cannot read this file: ${error.message}`;
@@ -27,7 +27,8 @@ export function parseFile(path: string, role: Role, text: string, memo: Memo): L
   }
 }
 
-export function readFile(path: string, role: Role, source: string, readFrom: ReadFrom): LayerFile {
+/** What a file yields in its role. `readFrom` gives its structure. */
+export function readInRole(path: string, role: Role, source: string, readFrom: ReadFrom): LayerFile {
   const file: LayerFile = { path, role };
   let whole: Document | undefined;
   const doc = (): Document => {
@@ -41,7 +42,7 @@ export function readFile(path: string, role: Role, source: string, readFrom: Rea
   let problems: Problem[] = role === "design" ? [] : readConflicts(source, isFenced);
 
   if (role === "log") file.log = readLog(source, path, readFrom);
-  if (role === "index") file.index = readIndex(source, path, /```|~~~/.test(source) ? isFenced : () => false);
+  if (role === "index") file.index = readIndex(doc(), path);
   if (role === "manifest") problems = problems.concat(readManifest(source));
   if (role === "policy") {
     const read = readPolicy(doc());
@@ -64,7 +65,7 @@ export function readFile(path: string, role: Role, source: string, readFrom: Rea
     if (holdsFacts) {
       const place = isLive ? "live" : role === "archive" ? "archive" : "beside";
       const read = role === "records" ? readRecords(doc(), comments, path) : readFacts(doc(), comments, path, place);
-      file.facts = shaped(role, doc(), read.facts);
+      file.facts = asRole(role, doc(), read.facts);
       problems = problems.concat(hiding, read.problems);
     }
     const suppressions = readSuppressions(doc(), comments, file.facts?.filter(({ owner }) => owner !== "file") ?? []);
@@ -77,7 +78,7 @@ export function readFile(path: string, role: Role, source: string, readFrom: Rea
 
 const FACT_ROLES: Role[] = ["archive", "vision", "note", "policy", "design"];
 
-function shaped(role: Role, doc: Document, facts: Fact[]): Fact[] {
+function asRole(role: Role, doc: Document, facts: Fact[]): Fact[] {
   if (role === "vision") return asVision(doc, facts);
   if (role === "design") return asDesignDocument(doc, facts);
   return facts;

@@ -93,6 +93,7 @@ function readSections(doc: Document, ledger: Ledger): boolean {
     let inner = outer;
     for (const child of children) {
       if (child.children) container(child, inner);
+      else if (type === "table") entry(child, outer, false);
       else inner = entry(child, inner, type === "item" && child.type === "paragraph");
     }
   };

@@ -1,5 +1,5 @@
 import type { Gate } from "../model/fact.ts";
-import { clipped, plainText } from "../model/words.ts";
+import { clipped, oneLine } from "../model/words.ts";
 
 /** What the first words of a fact say about it. */
 export interface Opening {
@@ -18,7 +18,8 @@ const GATES: [RegExp, Gate][] = [
   [/^close stalled threads/i, "stalled"],
 ];
 
-export function readOpening(text: string): Opening {
+/** `words` turns Markdown into display text. */
+export function readOpening(text: string, words: (markdown: string) => string): Opening {
   const opening: Opening = { title: "" };
   let end = 0;
   TAG.lastIndex = 0;
@@ -26,7 +27,7 @@ export function readOpening(text: string): Opening {
     end = TAG.lastIndex;
     const [, inner = ""] = match;
     const [name = "", ...notes] = inner.toLowerCase().split(/\s*(?:[—–:;]|\s-+\s)\s*/);
-    const parts = name.split(/[/+,]/).map(plainText);
+    const parts = name.split(/[/+,]/).map(words);
     if (parts.includes("vision-bootstrap")) opening.gate = "vision";
     else if (parts.some((part) => /^human[ -]gate$/.test(part))) opening.gate ??= "human";
     else if (parts.includes("blueprint")) opening.tag = "gap";
@@ -35,19 +36,29 @@ export function readOpening(text: string): Opening {
   }
   if (opening.tag !== "gap") opening.dropped = undefined;
 
-  const head = text.slice(end, end + 600);
-  const restStart = Math.max(0, head.search(/[^\s*_~]/));
-  const rest = head.slice(restStart);
-  const isBold = text.slice(0, end + restStart).split(/\*\*|__/).length % 2 === 0;
-  const bold = isBold ? plainText(rest.split(/\*\*|__(?!\w)/, 1)[0] ?? "") : "";
-  // A bold label such as `**language:**` says nothing without what follows it.
-  const isTitle = bold !== "" && !bold.endsWith(":") && rest[bold.length + 2] !== ":";
-  opening.title = clipped(isTitle ? bold.replace(/[,;]$/, "") : firstSentence(rest) || plainText(text), 160);
+  opening.title = clipped(titleOf(text, end, words) || words(text), 160);
   opening.gate = GATES.find(([pattern]) => pattern.test(opening.title))?.[1] ?? opening.gate;
   return opening;
 }
 
-function firstSentence(text: string): string {
-  const paragraph = plainText(text.split(/\n[ \t]*(?:\n|[-*] )/, 1)[0] ?? "");
-  return paragraph.split(/(?<=\.| \S*[!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i, 1)[0] ?? "";
+const SENTENCE_END = /(?<=\.| \S*[!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i;
+
+/** The bold text that follows the tags, which end at `from`, or else the first sentence. */
+function titleOf(text: string, from: number, words: (markdown: string) => string): string {
+  const [lead = ""] = /^[\s*_~]*/.exec(text.slice(from)) ?? [];
+  const start = from + lead.length;
+  const rest = text.slice(start, start + 600);
+  const isBold = text.slice(0, start).split(/\*\*|__/).length % 2 === 0;
+  const [inBold = ""] = isBold ? rest.split(/\*\*|__(?!\w)/, 1) : [];
+  // Emphasis that opened before the title has to be opened again, or its closing marks would show.
+  const opened = /[*_~]*$/.exec(lead)?.[0] ?? "";
+  const bold = words((inBold.match(/[*_~]/) ? opened.replace(/\*\*|__/, "") : "") + inBold);
+  // A bold label such as `**language:**` says nothing without what follows it.
+  if (bold !== "" && !bold.endsWith(":") && rest[inBold.length + 2] !== ":") return bold.replace(/[,;]$/, "");
+
+  const paragraph = oneLine((opened || (isBold ? "**" : "")) + rest.split(/\n[ \t]*(?:\n|[-*] )/, 1)[0]);
+  const sentenceOf = (source: string): string => source.split(SENTENCE_END, 1)[0] ?? "";
+  // Most first sentences can be read alone. One with a mark left over ended inside code, a link or emphasis.
+  const alone = words(sentenceOf(paragraph));
+  return sentenceOf(/[`*~[<]|\b_/.test(alone) ? words(paragraph) : alone);
 }

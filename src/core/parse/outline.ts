@@ -25,11 +25,12 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
     column,
     endLine: (numbers[start + endLine] as number) - 1,
     depth,
-    children: children?.map(placed),
+    children: type === "table" ? children?.map(placed).flatMap(rowsOf) : children?.map(placed),
   });
   const isIndentedCode = ({ type, line }: Block): boolean =>
     type === "code" && !/^ {0,3}[`~]/.test(shapes[start + line - 1] ?? "");
-  // remark opens fewer kinds of list straight after a paragraph or around indented code, so no piece may start there.
+  // Straight after a paragraph, and next to indented code, remark reads a list differently than at the top of a text.
+  // So no piece may start there.
   const canStart = (block: Block, above: Block | undefined): boolean =>
     !above ||
     !(
@@ -60,6 +61,16 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
   return blocks;
 }
 
+/** Rows of one shape reach remark as one line. */
+function rowsOf(row: Block): Block[] {
+  return Array.from({ length: row.endLine - row.line + 1 }, (_, at) => ({
+    ...row,
+    line: row.line + at,
+    endLine: row.line + at,
+  }));
+}
+
+/** How many shapes there are from `start` to the next that looks like the start of a top-level block, both included. */
 function lengthToCut(shapes: string[], start: number): number {
   let end = start + 1;
   for (; end < shapes.length && end < start + LONGEST_FIRST_TRY; end++) {

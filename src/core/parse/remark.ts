@@ -1,13 +1,13 @@
-import type { Nodes } from "mdast";
-import { fromMarkdown } from "mdast-util-from-markdown";
-import { gfmStrikethroughFromMarkdown } from "mdast-util-gfm-strikethrough";
-import { gfmTableFromMarkdown } from "mdast-util-gfm-table";
-import { gfmStrikethrough } from "micromark-extension-gfm-strikethrough";
-import { gfmTable } from "micromark-extension-gfm-table";
+import type { Nodes, Root } from "mdast";
+import type { Handle } from "mdast-util-from-markdown";
+import { toString as textOfNode } from "mdast-util-to-string";
+import remarkGfm from "remark-gfm";
+import remarkParse from "remark-parse";
+import { unified } from "unified";
 
 /** Block structure. Lists are left out: their items stand in their place. */
 export interface Block {
-  type: "heading" | "item" | "quote" | "paragraph" | "html" | "code" | "rule";
+  type: "heading" | "item" | "quote" | "footnote" | "table" | "row" | "paragraph" | "html" | "code" | "rule";
   line: number;
   column: number;
   endLine: number;
@@ -15,89 +15,100 @@ export interface Block {
   children?: Block[];
 }
 
-/** Inline markup, by offsets into a paragraph. */
-export interface Span {
-  type: "code" | "struck" | "link";
-  start: number;
-  end: number;
+/** Inline markup, by offsets. A `destination` is the target of a link, image or definition, inside any angle brackets. */
+export type Inline = { start: number; end: number } & (
+  | { type: "code" | "struck" | "link" | "html" | "cell" }
+  | { type: "destination" /** With escapes and character references decoded. */; url: string }
+);
+
+declare module "mdast" {
+  interface Data {
+    destination?: { start: number; end: number };
+  }
 }
 
-const TYPES: Partial<Record<Nodes["type"], Block["type"]>> = {
+/** The tree has a link's `url`, but not where it was written, which a finding and a move both need. */
+const noteDestination: Handle = function ({ start, end }) {
+  const bracket = this.sliceSerialize({ start, end }).startsWith("<") ? 1 : 0;
+  (this.stack.at(-1) as Nodes).data = { destination: { start: start.offset + bracket, end: end.offset - bracket } };
+};
+
+// memlint reads checkboxes itself, since people use more marks than GFM's two. Bare web addresses mean nothing to it.
+const UNUSED = ["tasklistCheck", "wwwAutolink", "protocolAutolink", "emailAutolink"];
+
+const processor = unified()
+  .data("micromarkExtensions", [{ disable: { null: UNUSED } }])
+  .data("fromMarkdownExtensions", [
+    { enter: { resourceDestination: noteDestination, definitionDestination: noteDestination } },
+  ])
+  .use(remarkParse)
+  .use(remarkGfm, { singleTilde: false })
+  .freeze();
+
+const BLOCK_TYPES: Partial<Record<Nodes["type"], Block["type"]>> = {
   heading: "heading",
   listItem: "item",
   blockquote: "quote",
+  footnoteDefinition: "footnote",
+  table: "table",
+  tableRow: "row",
   html: "html",
   code: "code",
   thematicBreak: "rule",
 };
+const CONTAINERS: Block["type"][] = ["item", "quote", "footnote", "table"];
 
-export function blocksOf(parent: { children: Nodes[] }): Block[] {
+export function blocksOfTree(parent: { children: Nodes[] }): Block[] {
   return parent.children.flatMap((node): Block[] => {
-    if (node.type === "list") return blocksOf(node);
+    if (node.type === "list") return blocksOfTree(node);
     const { start = { line: 1, column: 1 }, end = start } = node.position ?? {};
     const block: Block = {
-      type: TYPES[node.type] ?? "paragraph",
+      type: BLOCK_TYPES[node.type] ?? "paragraph",
       line: start.line,
       column: start.column,
       endLine: end.column === 1 && end.line > start.line ? end.line - 1 : end.line,
     };
     if (node.type === "heading") block.depth = node.depth;
-    if (node.type === "listItem" || node.type === "blockquote") {
-      block.children = blocksOf(node);
-      block.endLine = block.children.at(-1)?.endLine ?? block.line;
+    if (CONTAINERS.includes(block.type) && "children" in node) {
+      block.children = blocksOfTree(node);
+      if (node.type !== "table") block.endLine = block.children.at(-1)?.endLine ?? block.line;
     }
     return [block];
   });
 }
 
-const INLINE = [
-  "attention",
-  "autolink",
-  "characterReference",
-  "codeText",
-  "htmlText",
-  "labelEnd",
-  "labelStartLink",
-  "labelStartImage",
-];
-const BLOCK = [
-  "blockQuote",
-  "list",
-  "codeFenced",
-  "codeIndented",
-  "definition",
-  "headingAtx",
-  "htmlFlow",
-  "thematicBreak",
-];
-
 export function parseBlocks(text: string): Block[] {
-  const table = /[|:]/.test(text);
-  return blocksOf(
-    fromMarkdown(text, {
-      extensions: [{ disable: { null: INLINE } }, ...(table ? [gfmTable()] : [])],
-      mdastExtensions: table ? [gfmTableFromMarkdown()] : [],
-    }),
-  );
+  return blocksOfTree(processor.parse(text));
 }
 
-export function parseSpans(paragraph: string): Span[] {
-  const struck = paragraph.includes("~~");
-  const tree = fromMarkdown(paragraph.replaceAll("\n", " "), {
-    extensions: [
-      { disable: { null: [...BLOCK, "attention", "characterReference"] } },
-      ...(struck ? [gfmStrikethrough({ singleTilde: false })] : []),
-    ],
-    mdastExtensions: struck ? [gfmStrikethroughFromMarkdown()] : [],
+const INLINE_TYPES: Partial<Record<Nodes["type"], Exclude<Inline["type"], "destination">>> = {
+  inlineCode: "code",
+  delete: "struck",
+  link: "link",
+  image: "link",
+  html: "html",
+  tableCell: "cell",
+};
+
+/** The inline markup of a text, in the order in which it opens. */
+export function parseInlines(text: string): Inline[] {
+  return nodesOf(processor.parse(text)).flatMap((node) => {
+    const type = INLINE_TYPES[node.type];
+    const { position, data } = node;
+    const inlines: Inline[] = [];
+    if (type && position) inlines.push({ type, start: position.start.offset ?? 0, end: position.end.offset ?? 0 });
+    if ("url" in node && data?.destination) inlines.push({ type: "destination", url: node.url, ...data.destination });
+    return inlines;
   });
-  const spans: Span[] = [];
-  const visit = (node: Nodes): void => {
-    const range = { start: node.position?.start.offset ?? 0, end: node.position?.end.offset ?? 0 };
-    if (node.type === "inlineCode") spans.push({ type: "code", ...range });
-    if (node.type === "delete") spans.push({ type: "struck", ...range });
-    if (node.type === "link" || node.type === "image") spans.push({ type: "link", ...range });
-    if ("children" in node) node.children.forEach(visit);
-  };
-  visit(tree);
-  return spans;
+}
+
+/** What a reader sees. Comments are dropped, but tags stay, since `<id>` in prose is nearly always a placeholder. */
+export function parseWords(text: string): string {
+  const tree: Root = processor.parse(text);
+  for (const node of nodesOf(tree)) if (node.type === "html" && node.value.startsWith("<!--")) node.value = "";
+  return textOfNode(tree);
+}
+
+function nodesOf(node: Nodes): Nodes[] {
+  return "children" in node ? [node, ...node.children.flatMap(nodesOf)] : [node];
 }

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Problem, StateEntry } from "../model/layer.ts";
 import { DEFAULT_POLICY, type Policy } from "../model/policy.ts";
-import { clipped, plainText } from "../model/words.ts";
+import { clipped } from "../model/words.ts";
 import { type Document, headingText, sourceOf } from "./document.ts";
 
 interface Entry extends StateEntry {
@@ -23,7 +23,7 @@ function entriesOf(doc: Document, inSection: (title: string) => boolean): Entry[
     const item = parents.at(-1);
     if (!isWanted || item?.type !== "item" || item.children?.[0] !== block || block.type === "code") continue;
     const [, key, value = ""] =
-      /^([A-Za-z][\w-]*(?: \w+){0,3}) ?[:=] ?(.*)$/.exec(plainText(sourceOf(doc, block))) ?? [];
+      /^([A-Za-z][\w-]*(?: \w+){0,3}) ?[:=] ?(.*)$/.exec(doc.words(sourceOf(doc, block))) ?? [];
     if (key)
       entries.push({
         key: key.toLowerCase(),

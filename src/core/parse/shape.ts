@@ -1,18 +1,18 @@
 import { htmlBlockNames, htmlRawNames } from "micromark-util-html-tag-name";
-import { matches } from "../model/patterns.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 
-const MARKERS = /^(?:[ \t>]|[-*+](?=[ \t])|\d{1,9}[.)](?=[ \t])){0,1000}/;
+const MARKERS = /^(?:[ \t>]|[-*+](?=[ \t])|\d{1,9}[.)](?=[ \t])|\[\^[^\s[\]\\]+\]:){0,1000}/;
 const RULE_OR_UNDERLINE = /^(?:[-*_=+|: \t]*|\d{1,9}[.)])$/;
 const TABLE_DELIMITER = /^[ \t>]*[-|:][-|: \t]*$/;
 const PROSE = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) )?x$/;
 const ENDS_HTML = /-->|\?>|\]\]>|<\/(?:script|pre|style|textarea)>/i;
 
 /**
- * Each line with its prose reduced to `x`, and all that decides block structure kept at its column. Lines that only go on
- * with the prose above are left out. Thousands of blocks then have a few dozen shapes, and remark parses each shape only once.
+ * The shape of each line: its prose becomes `x`, and whatever decides block structure stays at its column. So
+ * `- Retries back off.` becomes `- x`. A line that only continues the prose above it is left out. Thousands of blocks then
+ * share a few dozen shapes, and remark parses each only once.
  *
- * `numbers` has the first line of each shape, and then the line after the last.
+ * `numbers` has the line number of each shape, and then the number after the last line.
  */
 export function shapesOf(lines: string[], first: number): { shapes: string[]; numbers: number[] } {
   const shapes: string[] = [];
@@ -48,8 +48,9 @@ function shapeOf(line: string, next: string, number: number): string {
 
 function isTooDeep(markers: string, rest: string): boolean {
   if (/^(?:[-*] *)+$/.test(markers + rest)) return markers.length >= 1000;
-  const count = markers.replace(/[\s\d]/g, "").length;
-  return count > LIMITS.nesting || (count > 0 && markers.length > LIMITS.nesting * 8);
+  const short = markers.replace(/\[[^\]]+\]/g, "");
+  const count = short.replace(/[\s\d]/g, "").length;
+  return count > LIMITS.nesting || (count > 0 && short.length > LIMITS.nesting * 8);
 }
 
 function shapeOfContent(rest: string): string {
@@ -85,21 +86,4 @@ function shapeOfContent(rest: string): string {
 
 function prose(text: string): string {
   return text.includes(">") ? `x${ENDS_HTML.exec(text)?.[0] ?? ""}` : "x";
-}
-
-const HIDES_BACKTICKS = /~~|<[^<>`]{0,500}`[^<>]{0,500}>|\]\([^()`]{0,500}`/;
-
-/**
- * A paragraph reduced to its backticks, with the offset that each of them had. That is all that decides its code spans,
- * unless it has a tag or a link with one inside, or struck text.
- */
-export function backticksOf(paragraph: string): { shape: string; offsets: number[] } | undefined {
-  if (HIDES_BACKTICKS.test(paragraph)) return undefined;
-  let shape = "x";
-  const offsets = [0];
-  for (const { 0: marks, index } of matches(/\\[\\`]`*|`+/g, paragraph)) {
-    shape += `${marks}x`;
-    for (let at = 0; at <= marks.length; at++) offsets.push(index + at);
-  }
-  return { shape, offsets };
 }

@@ -1,5 +1,6 @@
 import { isTicked } from "../../core/model/fact.ts";
 import { readStamp } from "../../core/model/log.ts";
+import { oneLine } from "../../core/model/words.ts";
 import { readOpening } from "../../core/parse/opening.ts";
 import { meaningOf, mergeFooter, saysSuperseded } from "./footer.ts";
 import { CONFLICT, type Conflict, changedSide, mapSides, type Sides } from "./sides.ts";
@@ -106,7 +107,7 @@ function mergeGates(ours: Opened, theirs: Opened): Merged {
   const [[ourLine = "", ...ourRest], [theirLine = "", ...theirRest]] = [partsOf(ours.words), partsOf(theirs.words)];
   const [, opening, sentence = "", ourList = ""] = GATE.exec(ourLine) ?? [];
   const [, , theirSentence, theirList = ""] = GATE.exec(theirLine) ?? [];
-  if (sentence !== theirSentence || !readOpening(sentence).gate) return CONFLICT;
+  if (sentence !== theirSentence || !readOpening(sentence, oneLine).gate) return CONFLICT;
   const rest = mergeParts({ base: [], ours: ourRest, theirs: theirRest });
   const subjects = new Set(`${ourList}, ${theirList}`.split(/(?<=[`"]), (?=[`"])/));
   return rest === CONFLICT

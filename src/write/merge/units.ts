@@ -1,6 +1,6 @@
 import type { Role } from "../../core/model/layout.ts";
 import { groupBy } from "../../core/model/lists.ts";
-import { readFile } from "../../core/parse/file.ts";
+import { readInRole } from "../../core/parse/file.ts";
 import { parseMarkdown } from "../place.ts";
 import type { Piece } from "./align.ts";
 
@@ -24,7 +24,7 @@ export interface Unit extends Piece {
 /** Cuts a text with LF line ends into units. Their gaps and texts, and then `tail`, add up to it exactly. */
 export function splitUnits(path: string, role: Role, source: string): { units: Unit[]; tail: string } {
   const doc = parseMarkdown(source);
-  const { facts = [], state = [], index = [] } = readFile(path, role, doc.source, () => doc);
+  const { facts = [], state = [], index = [] } = readInRole(path, role, doc.source, () => doc);
   const blocks = new Map(doc.blocks.map((block) => [block.line, block]));
   const rows = new Map(index.map(({ line, id }) => [line, id]));
   const keys = new Map(state.map(({ line, key }) => [line, key]));

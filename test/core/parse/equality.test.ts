@@ -2,15 +2,18 @@ import { readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
+import { toString as textOfNode } from "mdast-util-to-string";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 import { describe, expect, test } from "vitest";
 import { generateLayer } from "../../../bench/generate.ts";
 import { roleOf } from "../../../src/core/model/layout.ts";
-import { documentOf, isUnclosedFence } from "../../../src/core/parse/document.ts";
-import { parseFile, readFile } from "../../../src/core/parse/file.ts";
-import { blocksOf } from "../../../src/core/parse/remark.ts";
+import { oneLine } from "../../../src/core/model/words.ts";
+import { documentOf, isUnclosedFence, readDocument } from "../../../src/core/parse/document.ts";
+import { parseFile, readInRole } from "../../../src/core/parse/file.ts";
+import { findDestinations } from "../../../src/core/parse/references.ts";
+import { blocksOfTree } from "../../../src/core/parse/remark.ts";
 import { indexText } from "../../../src/core/parse/text.ts";
 import { lint, loadGraph } from "../../../src/index.ts";
 import { CONTINUITY, corpus, fact, logFile, references } from "../../support/layer.ts";
@@ -25,25 +28,74 @@ const remark = unified()
   .freeze();
 const direct = (_key, parse) => parse();
 
+const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
+
 /** The document as one call of remark on the whole, unchanged text sees it. */
 function wholeDocument(source) {
   const tree = remark.parse(source);
-  const doc = documentOf(indexText(source), blocksOf(tree), direct);
-  const all = (node) => [node, ...(node.children ?? []).flatMap(all)];
+  const doc = documentOf(indexText(source), blocksOfTree(tree), direct);
   const kinds = { inlineCode: "code", delete: "struck" };
-  const spans = all(tree).filter(({ type }) => kinds[type]);
+  const spans = nodesOf(tree).filter(({ type }) => kinds[type]);
   const isInside = (offset, ...types) =>
     doc.leafAt(offset)?.block.type === "code" ||
     spans.some(
       ({ type, position }) =>
         types.includes(kinds[type]) && position.start.offset < offset && offset < position.end.offset,
     );
-  return { ...doc, isInside };
+  return { ...doc, isInside, tree, words: wordsOf };
+}
+
+function wordsOf(markdown) {
+  const tree = remark.parse(`x ${oneLine(markdown.slice(0, 2000))}`);
+  for (const node of nodesOf(tree)) if (node.type === "html") node.value = node.value.replace(/^<!--.*/s, "");
+  return oneLine(textOfNode(tree).slice(2));
 }
 
 function expectSameModel(path, source, doc = wholeDocument(source)) {
-  expect(parseFile(path, roleOf(path), source, direct)).toEqual(readFile(path, roleOf(path), source, () => doc));
+  expect(parseFile(path, roleOf(path), source, direct)).toEqual(readInRole(path, roleOf(path), source, () => doc));
+  // Both sides above find links with the same code, so these are compared with the tree itself.
+  const local = (urls) => urls.filter((url) => url && !/^(?:https?|mailto):/.test(url)).sort();
+  const found = findDestinations(readDocument(source, direct));
+  expect(local(found.map(({ url }) => url))).toEqual(local(nodesOf(doc.tree).map(({ url }) => url)));
+  for (const { start, end, url } of found)
+    expect(remark.parse(`[x]: <${source.slice(start, end)}>`).children[0].url).toBe(url);
 }
+
+const textFrom = (...scraps) =>
+  fc.array(fc.constantFrom(...scraps), { maxLength: 14, size: "max" }).map((parts) => parts.join(""));
+const runs = { seed: 7, numRuns: Number(process.env.MEMLINT_RUNS ?? 400) };
+
+describe("a shape reads as its text does", () => {
+  const doc = readDocument("", direct);
+
+  test("for display text", () => {
+    const text = textFrom(..."* ** _ __ ` `` ~~ \\ x a_b . ( ) [ ] é &amp; <b>".split(" "), " ", " ", "two words");
+    fc.assert(
+      fc.property(text, (source) => {
+        expect(doc.words(source)).toBe(wordsOf(source));
+      }),
+      runs,
+    );
+  });
+
+  test("for the cells of a row", () => {
+    fc.assert(
+      fc.property(textFrom("|", " | ", "a", "`", "\\|", "~~", "[b](c)"), (middle) => {
+        const row = `| first ${middle} last |`;
+        const source = `| a |\n|---|\n${row}`;
+        const cells = remark
+          .parse(source)
+          .children[0].children[1].children.map(({ children }) =>
+            children.length > 0
+              ? source.slice(children[0].position.start.offset, children.at(-1).position.end.offset)
+              : "",
+          );
+        expect(doc.cells(row)).toEqual(cells);
+      }),
+      runs,
+    );
+  });
+});
 
 describe("parsing in pieces equals parsing the whole file", () => {
   test.each([CONTINUITY, "memory/archive/2026-Q1.md", "memory/vision.md", logFile(1)])("for any %s", (path) => {
@@ -55,7 +107,7 @@ describe("parsing in pieces equals parsing the whole file", () => {
         fc.pre(roleOf(path) !== "log" || !isUnclosedFence(doc, doc.blocks.at(-1)));
         expectSameModel(path, source, doc);
       }),
-      { seed: 7, numRuns: Number(process.env.MEMLINT_RUNS ?? 400) },
+      runs,
     );
   });
 
