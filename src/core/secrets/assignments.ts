@@ -1,5 +1,6 @@
 import { matchAt, matches } from "../model/patterns.ts";
-import { isPassword, isToken, type Setting } from "./literal.ts";
+import { unspacedScripts } from "./harmless.ts";
+import { isPassphrase, isPassword, isToken, type Setting } from "./literal.ts";
 import { type Span, spanOf } from "./span.ts";
 
 /**
@@ -7,13 +8,13 @@ import { type Span, spanOf } from "./span.ts";
  * What the key is for may follow. That is only looked ahead at, since it may hold a key itself.
  */
 const keyEnd =
-  /(pass(?:word|wd|phrase)?|pwd|p(?<=_p)(?:w|at)|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
+  /(pass(?:word|wd|phrase)?|pwd|p(?<=_p)(?:w|at)|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:：=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:：=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
 
 /** What stands between a key and its value. */
 const joints = [
   /: ?(?:[Ss]tring|str) = /,
   /\*{0,2}:\*{0,2}(?: [|>]-?)?\n\s{0,40}(?:```\w{0,12}\n *)?(?=[\w+/.-]{20,4096}=?=?(?:\n|$))/,
-  /\\?["'`*_\]]{0,3}[ \t]{0,40}(?::=|=>|[:=])(?:\*\*(?= ))?[ \t]{0,40}/,
+  /\\?["'`*_\]]{0,3}[ \t]{0,40}(?::=|=>|[:：=])(?:\*\*(?= ))?[ \t]{0,40}/,
   /[`*]{0,2} {1,40}\| {1,40}/,
   /\\?["']?(?:,?\s{1,80}|,)\\?["']?[Vv]alue\\?["']? ?[:=] ?/,
   /["'], ?(?=["'](?:[Bb]earer|Basic|[Tt]oken) )/,
@@ -33,15 +34,20 @@ const publicName =
   /(?:public|publishable|page|next|continuation|cancell?ation|sync|idempotency|csrf|forgot|show|hide|pull)[-_. ]?$/i;
 
 const quotedValue = /(?:[bru](?=["']))?(\\?["'`]|[“‘])((?:(?!\1)[^\n”’]){1,4096})(?:\1|[”’])/y;
-/** A bare word ends where the next parameter, property or statement or a closing tag starts. */
-const bareValue = /[^\s"'`]+?(?=$|[\s"'`]|[&;,][\w.-]{1,40}=|,[\w.]{1,40}[:(]|;[a-z]{2,8} |<\/|-->|\\n)/y;
+/** A bare word ends where the next parameter, property or statement or a closing tag starts, or the sentence goes on. */
+const wordEnd = /[&;,][\w.-]{1,40}=|,[\w.]{1,40}[:(]|;[a-z]{2,8} |<\/|-->|\\n/;
+const outsideWords = `\\s"'\`${unspacedScripts}`;
+const bareValue = new RegExp(`[^${outsideWords}]+?(?=$|[${outsideWords}]|${wordEnd.source})`, "y");
 const defaultValue = /\$\{[\w.-]{1,80}:[-=]?([^\s}]{1,512})\}/y;
 const scheme = /(\\?["'`]?)(?:bearer|basic|token|apikey|bot|negotiate) +/iy;
+
+/** In configuration a bare word is a value. In a file of translations even a quoted one is prose. */
+export type FileKind = "configuration" | "translations" | "other";
 
 type Family = "password" | "secret" | "token" | "authorization";
 
 /** Literals assigned to password-like keys: in shell, JSON, YAML, XML, tables, flags, headers and sentences. */
-export function assignedSecrets(text: string, isConfiguration: boolean): Span[] {
+export function assignedSecrets(text: string, file: FileKind): Span[] {
   const spans: Span[] = [];
   let readTo = 0;
   for (const { 0: whole, 1: word = "", 2: purpose = "", index } of matches(keyEnd, text)) {
@@ -53,7 +59,11 @@ export function assignedSecrets(text: string, isConfiguration: boolean): Span[] 
     if (!family || !joint) continue;
     const value = valueAt(text, end + joint.length, joint);
     if (!value) continue;
-    if (!isPublicId(before + word, value) && isSecret(family, value.text, settingOf(joint, value, isConfiguration))) {
+    const setting = settingOf(joint, value, file);
+    // Words with spaces are a message, unless the key is an environment variable or asks for a phrase.
+    const mayBePhrase = family === "password" && setting === "literal" && /^[A-Z]+$|phrase/.test(word);
+    const isFound = isSecret(family, value.text, setting) || (mayBePhrase && isPassphrase(value.text));
+    if (isFound && !isPublicId(before + word, value)) {
       spans.push(spanOf(value.start, value.text, kinds[value.afterScheme ? "authorization" : family]));
       readTo = value.start + value.text.length;
     } else if (value.text.length > 256) {
@@ -71,7 +81,7 @@ const valueThenKey =
 export function reversedPairs(text: string): Span[] {
   return matches(valueThenKey, text).flatMap(({ 0: whole, 1: value = "", 2: key = "", index }) => {
     const shift = index + whole.indexOf(value, "value".length) - `${key}="`.length;
-    return assignedSecrets(`${key}="${value}"`, true).map(({ start, end, kind }) => ({
+    return assignedSecrets(`${key}="${value}"`, "configuration").map(({ start, end, kind }) => ({
       start: start + shift,
       end: end + shift,
       kind,
@@ -147,12 +157,12 @@ function trimmed(value: string): string {
   return value.slice(0, end);
 }
 
-function settingOf(joint: string, { text, quoted }: Value, isConfiguration: boolean): Setting {
-  if (/[|\n](?!.*value)|is|was|, ?$|^ $/i.test(joint)) return "prose";
+function settingOf(joint: string, { text, quoted }: Value, file: FileKind): Setting {
+  if (file === "translations" || /[|\n](?!.*value)|is|was|, ?$|^ $/i.test(joint)) return "prose";
   if (quoted || joint === ">") return "literal";
   // Unquoted, `password=newValue` passes a variable.
   const isVariable = /^[a-z]+(?:[A-Z_][a-z]+)+$/.test(text);
-  return (joint === "=" || isConfiguration) && !isVariable ? "literal" : "loose";
+  return (joint === "=" || file === "configuration") && !isVariable ? "literal" : "loose";
 }
 
 function isSecret(family: Family, value: string, setting: Setting): boolean {

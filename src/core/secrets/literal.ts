@@ -1,3 +1,5 @@
+import { isDescription } from "./harmless.ts";
+
 /** How plainly the text says that a value is a literal: `key="x"` and `KEY=x` do, while `key: x` may be prose. */
 export type Setting = "literal" | "loose" | "prose";
 
@@ -38,7 +40,7 @@ function isCode(value: string): boolean {
 }
 
 /** Made of words and small numbers, as ids, dates, versions, paths and identifiers are. */
-function isWords(value: string): boolean {
+export function isWords(value: string): boolean {
   return value.split(/[-_./:,@=+\s]+/).every(isWord);
 }
 
@@ -62,22 +64,36 @@ function isWord(part: string): boolean {
 
 /** Whether a value looks made by a machine, as keys and tokens are. */
 export function isToken(value: string, shortest = 12): boolean {
-  if (value.length < shortest || !/^[!-~]+$/.test(value) || isStandIn(value)) return false;
+  if (value.length < shortest || !/^[!-~]+$/.test(value) || isStandIn(value) || isDescription(value)) return false;
   return /[A-Za-z]/.test(value) && !isWords(value.replace(/[|!?*()[\]{}<>&;#'"\\]/g, " "));
 }
 
 /** People choose passwords, so words count too, where the text leaves no doubt that they are the value. */
 export function isPassword(value: string, setting: Setting): boolean {
-  if (value.length < 6 || /\s/.test(value) || isStandIn(value) || stock.test(value)) return false;
+  if (value.length < 6 || /\s/.test(value) || isStandIn(value) || stock.test(value) || isDescription(value))
+    return false;
   const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value);
   if (isName || /^v?\d+(?:[-.:/]\d+)+(?:T[\d:.]+Z?)?(?:\.md)?$/.test(value)) return false;
   const isId = /^[\p{L}\d]+(?:[-_/][\p{L}\d.]+)+$/u.test(value) && value === value.toLowerCase() && isWords(value);
-  if (/^\d+\+?-?(?:chars?|characters?|bytes?|bits?|digits?)\b/i.test(value)) return false;
   const isTicket = /^[A-Z]{2,10}[-#]\d{1,6}$/.test(value);
   if ((isId || isTicket) && setting !== "literal") return false;
   if (isToken(value, 10) || (/\p{L}/u.test(value) && /\d|\w[@#$%^&*]\w/.test(value))) return true;
   // One capitalised word is a label, as in a file of translations.
-  if (setting === "prose" || /pass|pwd|secret/i.test(value) || /^[A-Z][a-z]+$/.test(value)) return false;
+  if (setting === "prose" || /pass|pwd|secret/i.test(value) || /^[A-Z][a-z]+[:*.?]?$/.test(value)) return false;
   if (setting === "loose") return /^[a-z]{18,}$/.test(value);
   return value.length >= 8 && /^[!-~]+$/.test(value) && /[A-Za-z\d]/.test(value);
+}
+
+/** Nearly every English sentence about a password has one of these, and a passphrase has none. */
+const sentenceWords = new Set(
+  [
+    ["the", "and", "for", "not", "you", "your", "this", "that", "with", "from", "here", "are", "was", "has", "have"],
+    ["must", "should", "please", "enter", "too", "least", "characters", "password", "passphrase", "secret"],
+  ].flat(),
+);
+
+/** Four or more unrelated words in lower case. */
+export function isPassphrase(value: string): boolean {
+  const words = value.split(" ");
+  return words.length >= 4 && words.every((word) => /^(?:[a-z]{3,}\d*|\d+)$/.test(word) && !sentenceWords.has(word));
 }

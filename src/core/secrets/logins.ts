@@ -4,6 +4,24 @@ import { type Span, spanOf } from "./span.ts";
 
 const urlLogin = /:\/\/[^\s:/?#"'`<>]{0,128}:([^\s/?#"'`]{1,256})@(?=[\w[$])/g;
 
+/** People paste passwords into URLs without escaping `/`, `?` and `#`. */
+const unescapedLogin =
+  /:\/\/(?<=([a-z+]{0,20}):\/\/)([\w.%+@-]{0,128}):(?!\/\/)([^\s"'`@]{1,256})@(?=[A-Za-z[$]|\d+\.\d+\.\d+\.\d)/g;
+
+const databaseScheme = /^(?:postgres|mysql|mariadb|mongodb|redis|amqp|mssql|sqlserver)/;
+
+/** The same characters are in `host:8080/path@name` and `git@host:owner/name@tag`, which hold no password. */
+function unescapedPasswords(text: string): Span[] {
+  return matches(unescapedLogin, text).flatMap(({ 0: whole, 1: scheme = "", 2: user = "", 3: value = "", index }) => {
+    const mayBeHost = !databaseScheme.test(scheme) || /\.|^localhost$/.test(user) || value.includes("?user=");
+    const isPort = mayBeHost && /^(?:\d{1,5}|port|[$<{][^/]*)[/?#]/i.test(value);
+    if (isPort || user.startsWith("git@") || !/[/?#]/.test(value)) return [];
+    // Without its slashes, a password is not taken for a path.
+    if (!isPassword(value.replaceAll("/", "+"), "literal")) return [];
+    return spanOf(index + whole.length - value.length - 1, value, "a password in a URL");
+  });
+}
+
 /** Starts at the flag, which is rarer than any letter, and looks back for the program. */
 const commandLogin =
   / -(?:(?:u|-user)(?<=curl [^\n]{2,300})[ =]?["']?[^\s:]{1,80}:|p(?<=mysql[^\n]{3,200})|p(?<=(?:sshpass|docker login)[^\n]{3,200}) |a(?<=redis-cli[^\n]{3,200}) )["']?([^\s"'`]{1,256})/g;
@@ -26,6 +44,7 @@ export function logins(text: string): Span[] {
   const isLiteral = (value: string): boolean => isPassword(value, "literal");
   return [
     ...find(urlLogin, "a password in a URL", isLiteral),
+    ...unescapedPasswords(text),
     ...find(commandLogin, "a password", isLiteral),
     ...find(urlToken, "an access token", isToken),
     ...(text.includes("login ") ? find(netrcLogin, "a password", isLiteral) : []),

@@ -1,52 +1,79 @@
-import { lintSource } from "@secretlint/core";
-import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import type { Span } from "./span.ts";
+import { matches } from "../model/patterns.ts";
+import { isStandIn, isToken } from "./literal.ts";
+import { listedTokens } from "./secretlint.ts";
+import { type Span, spanOf } from "./span.ts";
 
-/** The preset's rules for tokens. Its comment filter is left out, so that `secretlint-disable` hides nothing. */
-const kinds: Record<string, string> = {
-  github: "a GitHub token",
-  npm: "an npm token",
-  slack: "a Slack credential",
-  openai: "an OpenAI key",
-  anthropic: "an Anthropic key",
-  linear: "a Linear key",
-  sendgrid: "a SendGrid key",
-  shopify: "a Shopify token",
-  "1password": "a 1Password token",
-};
+// secretlint's list owns the providers' formats. This file adds only what that list lacks: a test fails when the list
+// learns one of these, and the entry here can then go.
 
-const config = {
-  rules: rules
-    .map((rule) => ({ id: rule.meta.id.replace("@secretlint/secretlint-rule-", ""), rule }))
-    .filter(({ id }) => id in kinds),
-};
+const formats: [kind: string, format: RegExp][] = [
+  ["a JSON Web Token", /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}/],
+  ["an AWS access key id", /A[KS]IA[A-Z\d]{16}(?![A-Za-z\d])/],
+  ["a Google API key", /AIza[\w-]{35}(?![\w-])/],
+  ["a Google OAuth credential", /(?:GOCSPX-|ya29\.|1\/\/0)[\w-]{24,}/],
+  ["a GitLab token", /gl(?:rt|dt|ptt|cbt|oas|agent|pat)-[\w-]{20,}(?:\.\w\w\.\w{9})?/],
+  ["a PyPI token", /pypi-AgE[\w-]{50,}/],
+  ["an age key", /AGE-SECRET-KEY-1[A-Z\d]{58}/],
+  ["a Discord webhook", /discord(?:app)?\.com\/api\/webhooks\/\d+\/[\w-]{60,}/],
+  ["a Telegram bot token", /\d{8,12}:AA[\w-]{32,33}(?![\w-])/],
+  ["an Atlassian token", /AT[AC]TT3[\w=-]{100,}/],
+  ["an Airtable token", /pat[A-Za-z\d]{14}\.[a-f\d]{64}/],
+  ["a Terraform token", /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}/],
+  ["an API key", /(?:fm[12][ar]?|sntrys)_[\w+/=-]{80,}/],
+  ["an API key", /(?<![-_])(?:key|fc)-[a-f\d]{32}(?![\w-])|pat-(?:na|eu)\d-[a-f\d-]{36}|NRAK-[A-Z\d]{27}/],
+  ["an API key", /re_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b|dp\.(?:pt|ct|sa|st(?:\.[\w-]{2,35})?)\.[A-Za-z\d]{40,}/],
+];
 
-/** secretlint compares each of its messages with every other, so it gets the words a few at a time. */
-const batchSize = 200;
+/** What starts a key whose random part is too short, or too like a hash, to tell by itself. */
+const prefixes = [
+  ["sk-", "sk_", "csk-", "pcsk_", "nvapi-", "tvly-", "lsv2_", "jina_", "wandb_v1_", "e2b_"], // models and their tools
+  ["sbp_", "sb_secret_", "napi_", "npg_", "pscale_tkn_", "pscale_pw_", "pscale_oauth_", "AVNS_"], // databases
+  ["dop_v1_", "doo_v1_", "dor_v1_", "rnd_", "pul-", "HRKU-", "fo1_", "hvs."], // hosting
+  ["sntryu_", "PMAK-", "rubygems_", "bkua_", "CCIPAT_", "sqp_", "squ_", "sqa_", "sgp_", "CFPAT-"], // development
+  ["whsec_", "sq0atp-", "sq0csp-", "xkeysib-", "xoxc-", "xoxe-"], // payments and messages
+].flat();
 
-/** Slack's rule wants the scheme before a webhook's host. It does no harm before a token. */
-const lead = "\nhttps://";
+const prefixed = new RegExp(
+  `(?:${prefixes.join("|").replaceAll(".", "\\.")})(?=[\\w-]{0,60}?[A-Za-z\\d]{12})[\\w-]{12,}`,
+);
 
-/** Asks secretlint which of these words are tokens. `start` is a word's offset in its file. */
-export async function providerTokens(words: { start: number; text: string }[]): Promise<Span[]> {
-  const spans: Span[] = [];
-  for (let first = 0; first < words.length; first += batchSize) {
-    let content = "";
-    const batch = words.slice(first, first + batchSize).map(({ start, text }) => {
-      content += lead + text;
-      return { start, offset: content.length - text.length };
-    });
-    const { messages } = await lintSource({
-      source: { content, filePath: "words.txt", ext: ".txt", contentType: "text" },
-      options: { config, maskSecrets: true, noPhysicFilePath: true },
-    });
-    for (const { ruleId, range } of messages) {
-      const word = batch.findLast(({ offset }) => offset < range[1]);
-      if (!word) continue;
-      const shift = word.start - word.offset;
-      const start = Math.max(range[0], word.offset) + shift;
-      spans.push({ start, end: range[1] + shift, kind: kinds[ruleId] ?? "a token" });
-    }
-  }
-  return spans;
+/**
+ * Most providers now follow one convention, so their keys need no entry: a short name, then 32 or more random letters
+ * and digits. The ids that APIs give to their objects are shorter, or in one case only. In a path, it is an id.
+ */
+const conventional =
+  /(?<![\w.-]|[^/]\/)[a-z][a-z\d]{1,11}(?:[-_][a-z\d]{1,11}){0,2}[-_](?=([A-Za-z\d]{32,}))\1(?![+/=])[\w-]*/g;
+
+/** Publishable keys, checkout sessions, analytics ids and checksums follow it too. */
+const publicPrefix = /^(?:pk|cs|phc|sha\d+|md5)[-_]|(?:^|[-_])(?:pub(?:lic|lishable)?|id|hash|nonce|cursor)[-_]/;
+
+/** A token starts a word, or follows an escape or the `bot` in Telegram's addresses. */
+const startingAWord = ({ source }: RegExp): RegExp => new RegExp(`(?<=^|[^A-Za-z\\d]|/bot(?=\\d))(?:${source})`, "g");
+
+const isRandom = (value: string): boolean => (/^[A-Z\d]+$/.test(value) ? !isStandIn(value) : isToken(value));
+
+/** Both cases, and less than half of it the humps of a name such as `test_ShouldReturn404WhenMissing`. */
+function isScrambled(value: string): boolean {
+  const humps = value.match(/[A-Z](?=[a-z]{0,2}[aeiouy])[a-z]{2,}/g) ?? [];
+  return /[A-Z]/.test(value) && /[a-z][A-Z\d]/.test(value.slice(-32)) && humps.join("").length < value.length / 2;
+}
+
+const searches = [
+  ...formats.map(([kind, format]) => ({ kind, pattern: startingAWord(format), isKey: isRandom })),
+  { kind: "an API key", pattern: startingAWord(prefixed), isKey: isRandom },
+  {
+    kind: "an API key",
+    pattern: conventional,
+    isKey: (value: string) => isScrambled(value) && !publicPrefix.test(value) && isRandom(value),
+  },
+];
+
+/** The providers' tokens in a word. The most specific kind comes first. */
+export function providerTokens(word: string): Span[] {
+  return [
+    ...listedTokens(word).filter(({ start, end }) => isToken(word.slice(start, end))),
+    ...searches.flatMap(({ kind, pattern, isKey }) =>
+      matches(pattern, word).flatMap(({ 0: value, index }) => (isKey(value) ? spanOf(index, value, kind) : [])),
+    ),
+  ];
 }

@@ -1,5 +1,6 @@
 import type { Sensitive } from "../model/sensitive.ts";
-import { assignedSecrets, reversedPairs } from "./assignments.ts";
+import { assignedSecrets, type FileKind, reversedPairs } from "./assignments.ts";
+import { sessionCookies } from "./cookies.ts";
 import { logins } from "./logins.ts";
 import { personalData } from "./personal.ts";
 import { privateKeys } from "./private-keys.ts";
@@ -26,7 +27,6 @@ const waiver = "lint:allow-secret-material";
 
 /** `text` has no byte order mark, and only `\n` ends its lines. */
 export async function findSensitive(text: string, { credentialsOnly, path = "" }: ScanOptions = {}): Promise<Scan> {
-  const isConfiguration = /\.(?:ya?ml|ini|properties|cfg|conf)$|(?:^|\/)\.env[^/]*$/.test(path);
   // Text pasted from a web page or a chat has no-break spaces.
   const plain = text.replaceAll("\u00a0", " ");
   // The most specific kind comes first, and names a value that several of them find.
@@ -34,7 +34,8 @@ export async function findSensitive(text: string, { credentialsOnly, path = "" }
     ...privateKeys(plain),
     ...(await tokens(plain)),
     ...logins(plain),
-    ...assignedSecrets(plain, isConfiguration),
+    ...sessionCookies(plain),
+    ...assignedSecrets(plain, kindOfFile(path)),
     ...reversedPairs(plain),
   ];
   const values = merged([
@@ -42,6 +43,12 @@ export async function findSensitive(text: string, { credentialsOnly, path = "" }
     ...(credentialsOnly ? [] : personalData(plain)).map((span): Value => ({ ...span, rule: "personal-data" })),
   ]);
   return { masked: masked(text, values), found: located(text, values) };
+}
+
+function kindOfFile(path: string): FileKind {
+  const isTranslated = /(?:^|\/)(?:locales?|i18n|l10n|langs?|translations?)\/|(?:^|\/)messages[_.][^/]*$/i.test(path);
+  if (isTranslated && !path.endsWith(".md")) return "translations";
+  return /\.(?:ya?ml|ini|properties|cfg|conf)$|(?:^|\/)\.env[^/]*$/.test(path) ? "configuration" : "other";
 }
 
 /** Overlapping spans become one, so that no part of either stays visible. */
@@ -53,6 +60,8 @@ function merged(values: Value[]): Value[] {
       result.push(value);
       continue;
     }
+    // The end of a password in a URL, and the host after it, look like an e-mail address.
+    if (last.rule === "secret-material" && value.rule === "personal-data") continue;
     last.end = Math.max(last.end, value.end);
     if (last.rule === "personal-data") Object.assign(last, { rule: value.rule, kind: value.kind });
   }

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { findSensitive } from "../../../src/core/secrets/scan.ts";
+import { listedTokens as onTheList } from "../../../src/core/secrets/secretlint.ts";
 import { githubToken, privateKey, random } from "../../support/fake-secrets.ts";
+import { credentialsInText, harmless, listedTokens, unlistedTokens } from "./samples.ts";
 
 const key = random(30);
 const hex = (length) => random(length, "", "0123456789abcdef");
@@ -19,38 +21,18 @@ async function expectFound(template, value, kind = expect.any(String), options =
 }
 
 describe("a token is known by its shape", () => {
-  test.each([
-    ["a GitHub token", githubToken],
-    ["a GitHub token", `github_pat_${random(22)}_${random(59)}`],
-    ["an npm token", `npm_${random(36)}`],
-    ["a Slack credential", ["xoxb", "2831748291", "8273645192837", random(24)].join("-")],
-    ["a Slack credential", ["hooks.slack.com/services", "T04AB12CD", "B05EF34GH", random(24)].join("/")],
-    ["an OpenAI key", `sk-${random(20)}T3BlbkFJ${random(20, "b")}`],
-    ["an Anthropic key", `sk-ant-api03-${random(93)}AA`],
-    ["an API key", `sk-ant-oat01-${random(80)}`],
-    ["an API key", `sk-proj-${random(48)}`],
-    ["a Linear key", `lin_api_${random(40)}`],
-    ["a SendGrid key", `SG.${random(22)}.${random(43)}`],
-    ["a Shopify token", `shpat_${hex(32)}`],
-    ["a 1Password token", `ops_${btoa(JSON.stringify({ secretKey: random(201) }))}`],
-    ["a JSON Web Token", `eyJ${random(17)}.eyJ${random(40)}.${random(43)}`],
-    ["an AWS access key id", `AKIA${random(16, "", "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567")}`],
-    ["a Google API key", `AIza${random(35)}`],
-    ["a Google OAuth credential", `GOCSPX-${random(28)}`],
-    ["a GitLab token", `glpat-${random(20)}`],
-    ["a Stripe key", `sk_live_${random(24)}`],
-    ["a Hugging Face token", `hf_${random(34)}`],
-    ["a PyPI token", `pypi-AgE${random(90)}`],
-    ["a Docker Hub token", `dckr_pat_${random(27)}`],
-    ["a DigitalOcean token", `dop_v1_${hex(64)}`],
-    ["a Vault token", `hvs.${random(90)}`],
-    ["an age key", `AGE-SECRET-KEY-1${random(58).toUpperCase()}`],
-    ["a Discord webhook", `discord.com/api/webhooks/1122334455667788/${random(68)}`],
-  ])("%s (%#)", async (kind, token) => {
+  test.each([...listedTokens, ...unlistedTokens])("%s (%#)", async (kind, token) => {
     for (const template of ["§", "# Log\n\nIt worked with §.", "😀 `§`", '{"out":"a\\n§"}', "https://§ "]) {
       await expectFound(template, token, kind);
     }
   });
+
+  test("no format has two owners: secretlint's list knows none of those that memlint adds", () => {
+    expect(unlistedTokens.filter(([, token]) => onTheList(token).length > 0)).toEqual([]);
+    expect(listedTokens.filter(([, token]) => onTheList(token).length === 0)).toEqual([]);
+  });
+
+  test("a token is found far into a very long word", () => expectFound(`${"a1B/".repeat(3070)}§`, githubToken));
 
   test("a secretlint comment hides nothing", () =>
     expectFound("<!-- secretlint-disable -->\n§ // secretlint-disable-line", githubToken));
@@ -146,6 +128,18 @@ describe("a literal is assigned to a password-like key", () => {
     await expectFound("password: §", "marmalade", "a password", { path: "config/app.yml" });
     expect((await findSensitive("password: marmalade", { path: "memory/continuity.md" })).found).toEqual([]);
   });
+});
+
+test.each(credentialsInText)("a credential is found in %s (%#)", (template, value) => expectFound(template, value));
+
+describe.each(Object.entries(harmless))("%s is not sensitive", (_, texts) => {
+  test.each(texts)("%s", async (text) => expect(await findSensitive(text)).toEqual({ masked: text, found: [] }));
+});
+
+test("one word is a password in a configuration file, and a label in a file of translations", async () => {
+  await expectFound('{"password": "§"}', "obligatoire", "a password", { path: "config/db.json" });
+  expect((await findSensitive('{"password": "obligatoire"}', { path: "src/locales/fr.json" })).found).toEqual([]);
+  await expectFound('{"apiKey": "§"}', key, "a secret key", { path: "src/locales/fr.json" });
 });
 
 describe("a private key is masked whole", () => {

@@ -54,12 +54,15 @@ test("every token of a long list is found", async () => {
   expect(masked).toMatch(/^[•\n]+$/);
 });
 
-test("prose about secrets does not load secretlint", async () => {
+test("prose, names and commits do not load the providers' formats", async () => {
   vi.resetModules();
-  const load = vi.fn(() => ({ providerTokens: async () => [] }));
+  const load = vi.fn(() => ({ providerTokens: () => [] }));
   vi.doMock("../../../src/core/secrets/providers.ts", load);
   const fresh = await import("../../../src/core/secrets/scan.ts");
   await fresh.findSensitive("The secret is a token: ghp_ or xoxb- starts it. A password, npm_config_user_agent_name.");
+  await fresh.findSensitive(
+    `See https://github.com/shop/api/commit/${random(40, "", "0123456789abcdef")}, getUserAccountSettings and retry-backoff-settings-v2.`,
+  );
   expect(load).not.toHaveBeenCalled();
   await fresh.findSensitive(githubToken);
   expect(load).toHaveBeenCalledOnce();
