@@ -1,4 +1,4 @@
-import { sameText } from "../../src/core/model/link-target.ts";
+import { planMoves } from "../../src/core/graph/moves.ts";
 import { groupBy } from "../../src/core/model/lists.ts";
 import { defineRule } from "../rule.ts";
 
@@ -11,6 +11,8 @@ export default defineRule({
     const { index } = graph.layer;
     const indexed = new Set(index.map(({ id }) => id));
     const copies = groupBy(graph.archived, ({ id }) => id);
+    const repeats = [...copies.values()].flatMap((group) => group.slice(1));
+    const stuck = repeats.length > 0 ? planMoves(graph, repeats).stuck : undefined;
     const fixed = "`memlint lint --fix` repairs it.";
 
     for (const [id, group] of copies) {
@@ -18,12 +20,7 @@ export default defineRule({
       // One that is also live is for `both` to report.
       if (!first || graph.get(id)?.place === "live") continue;
       if (second) {
-        const canFix = group.every(
-          (copy) =>
-            sameText(first, copy) &&
-            copy.nestedIn === undefined &&
-            (copy.owner === "item" || copy.owner === "paragraph"),
-        );
+        const canFix = group.slice(1).every((copy) => copy.nestedIn === undefined && !stuck?.has(copy));
         yield {
           at: second,
           about: second,

@@ -1,5 +1,5 @@
+import { canDeleteEither } from "../../src/core/model/copies.ts";
 import { footerAt } from "../../src/core/model/fact.ts";
-import { sameText } from "../../src/core/model/link-target.ts";
 import { where } from "../../src/core/model/position.ts";
 import { defineRule } from "../rule.ts";
 
@@ -12,7 +12,7 @@ export default defineRule({
       const first = graph.get(fact.id);
       if (!first || first === fact || (fact.place !== "live" && (fact.kind !== "non-goal" || first.place !== "live")))
         continue;
-      const cure = sameText(first, fact)
+      const cure = canDeleteEither(first, fact)
         ? "The text is the same, as a merge leaves it: delete either."
         : "Merge the two, or give this one another id.";
       yield {

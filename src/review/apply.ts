@@ -2,7 +2,7 @@ import { isSuperseded } from "../core/model/fact.ts";
 import { stampText } from "../core/model/log.ts";
 import { archiveFacts } from "../write/archive.ts";
 import type { Draft } from "../write/draft.ts";
-import { markSuperseded, refresh } from "../write/footers.ts";
+import { markSuperseded, refreshFooters } from "../write/footers.ts";
 import { logEdit } from "../write/log-text.ts";
 import { setState } from "../write/place.ts";
 import { raiseGates } from "../write/raise-gates.ts";
@@ -31,7 +31,7 @@ export async function carryOut(draft: Draft, plan: ReviewPlan): Promise<void> {
     date,
   );
   await reindex(draft, plan.reindexed);
-  await refresh(draft, draft.graph.live, true);
+  await refreshFooters(draft, draft.graph.live, true);
   const stamp = stampText(through);
   await draft.apply(
     setState(draft, { last_review: stamp, ...(plan.checksInvariants && { last_invariant_check: stamp }) }),

@@ -11,7 +11,7 @@ import { staleFields } from "../core/graph/stale.ts";
 import { type Fact, isSuperseded } from "../core/model/fact.ts";
 import type { Fix } from "../core/model/finding.ts";
 import { logPath } from "../core/model/layout.ts";
-import { type Log, nextLogName, readStamp } from "../core/model/log.ts";
+import { type Log, nextLogName, readStamp, sortLogs } from "../core/model/log.ts";
 import { findingsOf } from "../write/check.ts";
 import { contradictionGates, driftGates, invariantsGate, type PlannedGate, stalledGate } from "../write/gates.ts";
 
@@ -38,7 +38,7 @@ export interface ReviewPlan {
 }
 
 export function planReviewOf(graph: Graph, now: Date): ReviewPlan {
-  const newest = graph.layer.logs.at(-1);
+  const newest = graph.newestLog;
   const isStamped = graph.logsSince("last_review").length === 0;
   // Only a log whose name a stamp can hold can have been a review's own.
   if (newest?.review && readStamp(newest.name).through === newest.name) {
@@ -111,7 +111,7 @@ function projectReview(
   const graphWith = (facts: Fact[], declared: string[]): Graph => {
     const declarations = declared.map((id) => ({ id, label: "reactivated", line: 1, column: 1 }));
     const added: Log[] = name ? [{ name, file: logPath(name), summary: "", mentions: [], declarations }] : [];
-    return buildGraph({ ...today.layer, facts, logs: [...today.layer.logs, ...added] });
+    return buildGraph({ ...today.layer, facts, logs: sortLogs([...today.layer.logs, ...added]) });
   };
 
   const superseded = fixesOf(today, oneSidedSupersession).flatMap((fix) =>
@@ -141,8 +141,10 @@ function planArchiving(graph: Graph): Pick<ReviewPlan, "leftovers" | "stuck"> & 
   const faded = new Set(findingsOf(graph, [overdue]).map(({ id }) => id));
   const due = graph.live.filter((fact) => (isSuperseded(fact) || faded.has(fact.id)) && !differing.has(fact.id));
   const { blocks, stuck } = planMoves(graph, due);
-  for (const fact of graph.live)
-    if (differing.has(fact.id)) stuck.set(fact, "the archive has another text with this id");
+  const unmerged = graph.live.filter(({ id }) => differing.has(id));
+  const reasons = planMoves(graph, unmerged).stuck;
+  for (const fact of unmerged)
+    stuck.set(fact, reasons.get(fact) ?? "the archive has a copy that only a person can remove");
   const archived = new Set(blocks.flat());
   const leftovers = inBoth.flatMap(({ fix }) => (fix && !archived.has(graph.get(fix.id) as Fact) ? fix.id : []));
   return { archived, leftovers, stuck };

@@ -1,5 +1,6 @@
 import { type Fact, isSuperseded } from "../core/model/fact.ts";
 import { INDEX } from "../core/model/layout.ts";
+import { withoutMasks } from "../core/model/masks.ts";
 import { clipped } from "../core/model/words.ts";
 import type { Draft } from "./draft.ts";
 import { appendBlock, type Edit, insertBelow, removeLines } from "./splice.ts";
@@ -20,9 +21,14 @@ export function indexEdits(draft: Draft, entries: { fact: Fact; file: string }[]
     const reason = !isSuperseded(fact)
       ? "faded"
       : fact.supersededBy
-        ? `superseded by ${fact.supersededBy.join(", ")}`
+        ? `superseded by ${withoutMasks(fact.supersededBy.join(", "))}`
         : "superseded";
-    const cells = [fact.id, clipped(fact.title, 100).replace(/[<[|]/g, "\\$&") || "(no text)", reason, file];
+    const cells = [
+      fact.id,
+      clipped(withoutMasks(fact.title), 100).replace(/[<[|]/g, "\\$&") || "(no text)",
+      reason,
+      file,
+    ];
     return /^\s*\|/.test(like) ? `| ${cells.join(" | ")} |` : `${/^[*+] /.exec(like)?.[0] ?? "- "}${cells.join(" — ")}`;
   };
 

@@ -1,9 +1,9 @@
 import type { Rule } from "../../rules/rule.ts";
 import type { Graph } from "../core/graph/graph.ts";
+import { sameText } from "../core/model/copies.ts";
 import { refusal } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
-import { sameText } from "../core/model/link-target.ts";
 import { groupBy } from "../core/model/lists.ts";
 import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
 import { where } from "../core/model/position.ts";
@@ -31,14 +31,14 @@ export function requireSound(graph: Graph, edit: "moves" | "adds"): void {
   throw refusal(`Memory cannot be edited safely until this is mended: ${where(first)}: ${first.message}${others}`);
 }
 
-/** The copy must hold every fact of the original, word for word, and no new error of form. */
-export function checkCopy(before: Graph, after: Graph, reworded: Set<string>): void {
+/** Refuses an edit unless the layer after it holds every fact word for word, and has no new error that stops edits. */
+export function requireNothingLost(before: Graph, after: Graph, reworded: Set<string>): void {
   const fail = (reason: string): never => {
     throw refusal(`This edit would ${reason} Nothing was written.`);
   };
   const kept = groupBy(after.layer.facts, (fact) => (hasId(fact) ? fact.id : fact.text));
   for (const fact of before.layer.facts) {
-    if (reworded.has(fact.id) && !hasId(fact)) continue;
+    if (!hasId(fact) && (reworded.has(fact.id) || reworded.has(fact.text))) continue;
     const copies =
       kept.get(hasId(fact) ? fact.id : fact.text) ?? fail(`lose the fact at ${where(fact)}. Make it by hand.`);
     if (!reworded.has(fact.id) && !copies.some((copy) => sameText(copy, fact))) {

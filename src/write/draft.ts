@@ -1,4 +1,5 @@
 import { buildGraph, type Graph } from "../core/graph/graph.ts";
+import type { FileWrite } from "../core/host/writes.ts";
 import { refusal } from "../core/model/errors.ts";
 import type { Fact } from "../core/model/fact.ts";
 import { assemble, type LayerFile } from "../core/model/layer.ts";
@@ -8,18 +9,11 @@ import { decode, type FileSource, normalized, overlay, readOne } from "../core/m
 import { didYouMean } from "../core/model/suggest.ts";
 import { type Edit, lineEndOf, type Splice, spliced } from "./splice.ts";
 
-/** One replacement of a file. A null text means that there is no file. */
-export interface Write {
-  path: string;
-  before: string | null;
-  after: string | null;
-}
-
-/** A copy of the layer in memory. Each step reads the graph that the last one left. */
+/** A copy of the layer in memory, for a writer to edit. After each `apply`, `graph` shows the edited files. */
 export class Draft {
-  /** In an order that leaves every fact in at least one file after each. */
-  readonly writes: Write[] = [];
-  /** Ids whose text the edit means to change. */
+  /** What to write to the disk, in order. Wherever the writing stops, every fact is in at least one file. */
+  readonly writes: FileWrite[] = [];
+  /** The facts whose text the edit means to change: by id, or by their text where they have none. */
   readonly reworded = new Set<string>();
   graph: Graph;
   readonly source: FileSource;
@@ -42,10 +36,11 @@ export class Draft {
     );
   }
 
-  /** As stored, and unmasked. */
+  /** A file's text with its own line ends, unmasked. Null if there is no such file. */
   stored(path: string): string | null {
     if (!this.#texts.has(path)) {
-      const content = this.source.files.has(path) ? readOne(this.source, path) : undefined;
+      const exists = this.source.roleOf(path) ? this.source.files.has(path) : this.source.missing([path]).length === 0;
+      const content = exists ? readOne(this.source, path) : undefined;
       const text = content && ("fault" in content ? undefined : decode(content));
       if (content && text === undefined) throw refusal(`${path} cannot be read. Nothing was written.`);
       this.#texts.set(path, text ?? null);
@@ -59,7 +54,7 @@ export class Draft {
     return lines;
   }
 
-  /** One step. Files are written in the order in which the edits first name them. */
+  /** Makes edits whose positions all refer to the current text. Files will be written in the order that they are named. */
   async apply(edits: Edit[]): Promise<void> {
     const changed = new Map<string, string | null>();
     for (const [path, own] of groupBy(edits, ({ file }) => file)) {
@@ -81,7 +76,10 @@ export class Draft {
     const source = overlay({ ...this.source, files: new Map() }, changed);
     const files = [
       ...this.graph.layer.files.filter(({ path }) => !changed.has(path)),
-      ...(await this.#parse(source, [...source.files.keys()])),
+      ...(await this.#parse(
+        source,
+        [...source.files.keys()].filter((path) => source.roleOf(path)),
+      )),
     ];
     this.graph = buildGraph(assemble(files));
   }

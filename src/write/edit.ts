@@ -12,7 +12,7 @@ import { alreadyThere } from "../lint/already-there.ts";
 import { selectRules } from "../lint/catalog.ts";
 import { lintConfig } from "../lint/config.ts";
 import { runRules } from "../lint/engine.ts";
-import { checkCopy, requireSound } from "./check.ts";
+import { requireNothingLost, requireSound } from "./check.ts";
 import { Draft } from "./draft.ts";
 import type { EditResult } from "./requests.ts";
 
@@ -44,16 +44,20 @@ export async function edit<Outcome extends object>(
     if (files.length === 0)
       return { version: 1, applied: false, ...outcome, files, ...(options.dryRun && { diff: "" }), findings: [] };
 
-    checkCopy(graph, draft.graph, draft.reworded);
+    requireNothingLost(graph, draft.graph, draft.reworded);
     const rules = selectRules().filter(({ ages, judgesSuppressions }) => !ages && !judgesSuppressions);
     const missing = new Set(files.filter((path) => draft.stored(path) === null));
     const found = runRules({ graph: draft.graph, outside: { ...NOTHING_OUTSIDE, missing } }, config, rules);
     const old = alreadyThere(found, runRules({ graph, outside: NOTHING_OUTSIDE }, config, rules));
-    const findings = found.filter((finding) => !old.has(finding)).map(publicFinding);
+    // A new log sorts before a misdated one, so whoever writes it should hear of that.
+    const misdated = new Set(
+      draft.graph.layer.logs.length > graph.layer.logs.length ? graph.misdated.map(({ file }) => file) : [],
+    );
+    const findings = found.filter((finding) => !old.has(finding) || misdated.has(finding.file)).map(publicFinding);
     if (options.dryRun)
       return { version: 1, applied: false, ...outcome, files, diff: await diffOf(draft, files), findings };
 
-    // The positions came from the cache, so the text that they were applied to must be the cached version.
+    // Positions came from the file as it was listed, and its text was read later. A change in between would misplace edits.
     const current = diskSource(root, repository).files;
     for (const path of files)
       if (source.files.get(path) && source.files.get(path) !== current.get(path)) throw changedMeanwhile(path);
@@ -80,7 +84,7 @@ async function diffOf(draft: Draft, files: string[]): Promise<string> {
   return diff;
 }
 
-/** Checked before anything else, so that no other message can quote the value. */
+/** Writers call this first, so that no other refusal can quote the secret. */
 export async function refuseSecrets(...texts: (string | undefined)[]): Promise<void> {
   const [secret] = (await findSensitive(normalized(texts.join("\n")), { credentialsOnly: true })).found;
   if (secret)

@@ -2,7 +2,7 @@ import { isSuperseded } from "../core/model/fact.ts";
 import type { Fix } from "../core/model/finding.ts";
 import { archiveFacts } from "./archive.ts";
 import type { Draft } from "./draft.ts";
-import { markSuperseded, refresh } from "./footers.ts";
+import { markSuperseded, refreshFooters } from "./footers.ts";
 import { reindex } from "./reindex.ts";
 import { restoreFacts } from "./restore.ts";
 
@@ -21,7 +21,7 @@ export async function applyFixes(draft: Draft, fixes: Fix[], date: string): Prom
   );
   await archiveFacts(draft, idsOf("archive"), date);
   await reindex(draft, idsOf("reindex"));
-  await refresh(
+  await refreshFooters(
     draft,
     idsOf("refresh").map((id) => draft.fact(id)),
   );

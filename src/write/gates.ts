@@ -2,6 +2,7 @@ import { conflictingSettings, linksToVoid, stalledThreads } from "../core/graph/
 import type { Graph } from "../core/graph/graph.ts";
 import { type Fact, type Gate, hasId, isInForce, isOpenGate, isSuperseded, nameOf } from "../core/model/fact.ts";
 import { groupBy } from "../core/model/lists.ts";
+import { withoutMasks } from "../core/model/masks.ts";
 import { asProse, freeId, slugOf } from "./prose.ts";
 
 /** A gate to raise, or the names to add to one that is open. */
@@ -12,14 +13,16 @@ export interface PlannedGate {
   extended: boolean;
 }
 
-function names(facts: Fact[]): string {
-  return facts.map((fact) => (hasId(fact) ? `\`${fact.id}\`` : asProse(nameOf(fact)).replaceAll("`", ""))).join(", ");
+function nameList(facts: Fact[]): string {
+  return facts
+    .map((fact) => (hasId(fact) ? `\`${fact.id}\`` : asProse(withoutMasks(nameOf(fact))).replaceAll("`", "")))
+    .join(", ");
 }
 
 function mentions({ text }: Fact, fact: Fact): boolean {
   return hasId(fact)
     ? text.split(/[\s`*,;:()[\]"']+/).some((word) => word.replace(/\.$/, "") === fact.id)
-    : text.includes(names([fact]));
+    : text.includes(nameList([fact]));
 }
 
 function planGate(
@@ -36,7 +39,7 @@ function planGate(
       id: open?.id ?? id,
       kind,
       extended: open !== undefined,
-      text: open ? `Also: ${names(missing)}.` : text(names(missing)),
+      text: open ? `Also: ${nameList(missing)}.` : text(nameList(missing)),
     },
   ];
 }
@@ -45,6 +48,7 @@ function openGates(graph: Graph, kind: Gate): Fact[] {
   return graph.present.filter((fact) => fact.gate === kind && isOpenGate(fact));
 }
 
+/** A gate that comes round again. The open one of its kind is extended, and otherwise a new one gets the date in its id. */
 function datedGate(
   graph: Graph,
   kind: Gate,
@@ -57,7 +61,7 @@ function datedGate(
   return planGate(kind, id, openGates(graph, kind)[0], subjects, text);
 }
 
-/** Its id derives from its subject, so one that a person has closed is not raised again. */
+/** A gate whose id is made from its subject, so that it is not raised again once a person has closed it. */
 function subjectGate(
   graph: Graph,
   kind: Gate,
@@ -98,13 +102,13 @@ export function stalledGate(graph: Graph, date: string): PlannedGate[] {
   );
 }
 
-/** One for each superseded item or dropped gap that open work still serves. */
+/** A gate for each superseded item or dropped gap that open work still serves. */
 export function driftGates(graph: Graph, counts: (link: { from: Fact; to: Fact }) => boolean): PlannedGate[] {
   return [...groupBy(linksToVoid(graph).filter(counts), ({ to }) => to)].flatMap(([old, links]) => {
     const heir = graph.heirOf(old);
-    const state = !isSuperseded(old) ? "was dropped" : heir ? `is superseded by ${names([heir])}` : "is superseded";
+    const state = !isSuperseded(old) ? "was dropped" : heir ? `is superseded by ${nameList([heir])}` : "is superseded";
     const text = (list: string): string =>
-      `Drift: ${names([old])} ${state}, and open work still points at it. Retarget or close: ${list}.`;
+      `Drift: ${nameList([old])} ${state}, and open work still points at it. Retarget or close: ${list}.`;
     return subjectGate(
       graph,
       "drift",
@@ -121,7 +125,7 @@ export function contradictionGates(graph: Graph): PlannedGate[] {
     const key = settings[0]?.key ?? "";
     const facts = [...new Set(settings.map(({ fact }) => fact))];
     const text = (list: string): string =>
-      `Contradiction: facts set ${asProse(key)} to different values. Decide which holds, and supersede the rest: ${list}.`;
+      `Contradiction: facts set ${asProse(withoutMasks(key))} to different values. Decide which holds, and supersede the rest: ${list}.`;
     return subjectGate(
       graph,
       "contradiction",

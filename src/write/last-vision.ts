@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Graph } from "../core/graph/graph.ts";
 import { appendToQuarter, quarterFile } from "./archive.ts";
 import { indexEdits } from "./archive-index.ts";
-import { withLinksFrom } from "./carry.ts";
+import { carry } from "./carry.ts";
 import type { Draft } from "./draft.ts";
 import { asProse } from "./prose.ts";
 
@@ -13,11 +13,12 @@ export async function keepLastVision(draft: Draft, id: string, head: Graph | und
   const file = quarterFile(date);
   const { created = date, lastUsed = created, uses = 0 } = old.footer ?? {};
   const by = draft.graph.vision?.id ?? "";
+  const lines = old.text.split("\n");
   const block = [
     `## ${date} — superseded — from the Vision\n`,
     `- **${asProse(old.title)}**\n`,
-    withLinksFrom(old.text, old.file, file)
-      .replace(/^/gm, "  > ")
+    carry(draft, { file: old.file, lines, to: file }, { line: 1, endLine: lines.length })
+      .text.replace(/^/gm, "  > ")
       .replace(/^ {2}> $/gm, "  >"),
     `\n  <!-- id: ${id} | created: ${created} | last_used: ${lastUsed} | uses: ${uses} | tier: superseded | superseded-by: ${by} -->`,
   ];

@@ -1,12 +1,13 @@
 import type { Graph } from "../core/graph/graph.ts";
 import { commandHash } from "../core/graph/ledger.ts";
 import { staleFields } from "../core/graph/stale.ts";
+import { sameText } from "../core/model/copies.ts";
 import { refusal } from "../core/model/errors.ts";
 import { type Fact, hasId, isClosed, isSuperseded, verifyCommand } from "../core/model/fact.ts";
-import { sameText } from "../core/model/link-target.ts";
 import { dateOf, nextLogName } from "../core/model/log.ts";
+import { withoutMasks } from "../core/model/masks.ts";
 import type { Draft } from "./draft.ts";
-import { refresh, setFields } from "./footers.ts";
+import { refreshFooters, setFields } from "./footers.ts";
 import { logEdit } from "./log-text.ts";
 import type { Session } from "./requests.ts";
 import { restoreFacts } from "./restore.ts";
@@ -20,7 +21,7 @@ function unlogged(graph: Graph, head: Graph | undefined): { created: Fact[]; clo
     ),
   );
   const facts = graph.present.filter((fact) => hasId(fact) && graph.get(fact.id) === fact);
-  const lastDate = dateOf(graph.layer.logs.at(-1)?.name ?? "") ?? "";
+  const lastDate = dateOf(graph.newestLog?.name ?? "") ?? "";
   const isNew = (fact: Fact): boolean =>
     head
       ? !head.get(fact.id) && graph.usage(fact).firstCreated === undefined
@@ -56,7 +57,7 @@ export async function logSession(
   for (const fact of named)
     if (!hasId(fact)) throw refusal(`The thread at ${fact.id} has no id, so a log cannot name it.`);
   const { created, closed, superseded } = unlogged(graph, head);
-  // A fact that is live as well was left so by a run that was cut short.
+  // An interrupted run can leave a fact both live and archived, so the archive is asked, not the fact.
   const inArchive = (fact: Fact): boolean => graph.archived.some((copy) => copy.id === fact.id && sameText(copy, fact));
   const reactivated = named.filter((fact) => inArchive(fact) && !isSuperseded(fact));
   const listed = new Set([...created, ...closed, ...superseded, ...reactivated]);
@@ -71,20 +72,21 @@ export async function logSession(
     Created: idsOf(created),
     Reactivated: idsOf(reactivated),
     Superseded: superseded.flatMap(
-      (old) => old.supersededBy?.map((by) => `${old.id} → ${by}`) ?? `${old.id} (invalidated)`,
+      (old) => old.supersededBy?.map((by) => `${old.id} → ${withoutMasks(by)}`) ?? `${old.id} (invalidated)`,
     ),
     Closed: idsOf(closed),
   };
   await draft.apply([logEdit({ name, summary, agent, references })]);
-  await retier(draft, [...named, ...listed]);
+  await correctTiers(draft, [...named, ...listed]);
   return name;
 }
 
 /** Refreshes the footers whose tier the new log has made wrong, so that the commit gets no warning for it. */
-async function retier(draft: Draft, facts: Fact[]): Promise<void> {
+async function correctTiers(draft: Draft, facts: Fact[]): Promise<void> {
+  // The log goes back to the end of the writes, since it must reach the disk last.
   const log = draft.writes.pop();
   const current = [...new Set(facts.map(({ id }) => draft.fact(id)))];
-  await refresh(
+  await refreshFooters(
     draft,
     current.filter((fact) => fact.place === "live" && staleFields(draft.graph, fact).tier),
   );
@@ -116,7 +118,7 @@ export async function logChecks(
 /** The log is written first, so that a restored fact is never without the use that keeps it live. */
 export async function logRestoring(draft: Draft, facts: Fact[], now: Date): Promise<void> {
   const { graph } = draft;
-  const newest = graph.layer.logs.at(-1);
+  const newest = graph.newestLog;
   const ids = facts.map(({ id }) => id);
   const isLogged = ids.every((id) =>
     newest?.declarations.some((declaration) => declaration.id === id && declaration.label === "reactivated"),

@@ -23,6 +23,7 @@ export interface Placement {
   text(file: string): string;
 }
 
+/** Reads unmasked text, so nothing of it may go into the cache. */
 export function parseMarkdown(source: string): Document {
   const seen = new Map<string, unknown>();
   return readDocument(source.replaceAll("\u00a0", " "), <Result>(key: string, parse: () => Result): Result => {
@@ -31,7 +32,7 @@ export function parseMarkdown(source: string): Document {
   });
 }
 
-/** Puts blocks into the layout that the repository uses. */
+/** Puts each block in its section of continuity.md, or in a thread file where the layer has a folder for those. */
 export function place(draft: Draft, placements: Placement[]): Edit[] {
   if (placements.length === 0) return [];
   const hasThreadFiles = draft.source.missing([THREADS]).length === 0;
@@ -62,7 +63,10 @@ export function place(draft: Draft, placements: Placement[]): Edit[] {
   return [...files, ...splices];
 }
 
-/** The index of the last heading in a path. Each has that title, or else starts with it. */
+/**
+ * The index among the blocks of the last heading in a path such as "Conventions › Storage", or -1.
+ * A heading that only starts with a title will do. A title ends at "…", which stands for a masked value.
+ */
 function findHeading(doc: Document, path: string): number {
   const titles = doc.blocks.map((block) => (block.depth ? headingText(doc, block).toLowerCase() : ""));
   let found = -1;
@@ -71,13 +75,15 @@ function findHeading(doc: Document, path: string): number {
     found =
       exact >= 0
         ? exact
-        : titles.findIndex((other, at) => at > found && other.replace(/^[^a-z]+/, "").startsWith(title));
+        : titles.findIndex(
+            (other, at) => at > found && other.replace(/^[^a-z]+/, "").startsWith(title.replace(/(?<=.)….*/, "")),
+          );
     if (found < 0) break;
   }
   return found;
 }
 
-/** After the last item above the next heading, with that item's bullet and spacing. */
+/** Adds blocks after a section's last list item, with that item's bullet and spacing. */
 function intoSection(draft: Draft, doc: Document, heading: number, blocks: string[]): Splice {
   const next = doc.blocks.findIndex(({ depth }, at) => at > heading && depth);
   const section = doc.blocks.slice(heading, next < 0 ? undefined : next).filter(({ type }) => type !== "rule");
@@ -120,7 +126,7 @@ export function setState(draft: Draft, values: Record<string, string>): Splice[]
       continue;
     }
     const label = /^[^:=]*[:=][*_`]*/.exec(lines[entry.line - 1]?.slice(entry.column - 1) ?? "")?.[0] ?? "";
-    // Any further lines are someone's note.
+    // Only the first line is the value. Any further lines are someone's note, and stay.
     const end = { line: entry.line, column: (lines[entry.line - 1]?.length ?? 0) + 1 };
     splices.push({
       file: CONTINUITY,

@@ -5,7 +5,7 @@ import { annotate, OPEN_THREADS, place } from "./place.ts";
 
 /** `origin` is the log that declares the new gates, if there is one. */
 export async function raiseGates(draft: Draft, gates: PlannedGate[], date: string, origin?: string): Promise<void> {
-  // First, while a gate without an id is still on the line that it is known by.
+  // Open gates are extended first: one without an id is known by its line, which a new gate could shift.
   await draft.apply(
     gates.filter(({ extended }) => extended).map(({ id, text }) => annotate(draft, draft.fact(id), text)),
   );

@@ -1,11 +1,14 @@
 import { posix } from "node:path";
-import { sameText } from "../core/model/link-target.ts";
+import { planMoves } from "../core/graph/moves.ts";
+import type { Fact } from "../core/model/fact.ts";
 import { groupBy } from "../core/model/lists.ts";
 import { indexEdits, unindexEdits } from "./archive-index.ts";
 import type { Draft } from "./draft.ts";
-import { removal } from "./removal.ts";
+import { inheritFields } from "./footers.ts";
+import { redirectLinks } from "./redirect.ts";
+import { removeFacts } from "./removal.ts";
 
-/** Makes the index agree with the archive about these ids, and drops a second copy of the same text. */
+/** Makes the index agree with the archive about these ids, and merges copies that say the same into the first. */
 export async function reindex(draft: Draft, ids: string[]): Promise<void> {
   const wanted = new Set(ids);
   const copies = groupBy(
@@ -13,10 +16,26 @@ export async function reindex(draft: Draft, ids: string[]): Promise<void> {
     ({ id }) => id,
   );
   const firsts = [...copies.values()].flatMap(([first]) => first ?? []);
-  const repeats = [...copies.values()].flatMap(([first, ...others]) =>
-    others.filter((other) => first && sameText(first, other) && other.nestedIn === undefined),
+  const { stuck } = planMoves(
+    draft.graph,
+    [...copies.values()].flatMap((group) => group.slice(1)),
   );
-  await draft.apply([...unindexEdits(draft, new Set(ids.filter((id) => !copies.has(id)))), ...removal(draft, repeats)]);
+  const repeated = [...copies.values()].filter(
+    (group) => group.length > 1 && !group.some((copy) => stuck.has(copy) || copy.nestedIn),
+  );
+  await draft.apply(repeated.flatMap(([first, ...others]) => (first ? inheritFields(draft, first, others) : [])));
+  // Found anew after each step, since an anchor for the first copy can move the lines of the others.
+  const merged = new Set(repeated.flat().map(({ id }) => id));
+  const groups = (): Map<string, Fact[]> =>
+    groupBy(
+      draft.graph.archived.filter(({ id }) => merged.has(id)),
+      ({ id }) => id,
+    );
+  const repeats = (): Fact[] => [...groups().values()].flatMap((group) => group.slice(1));
+  await redirectLinks(draft, repeats(), ({ id }) => groups().get(id)?.[0]);
+  await removeFacts(draft, repeats());
+
+  await draft.apply(unindexEdits(draft, new Set(ids.filter((id) => !copies.has(id)))));
   const indexed = new Set(draft.graph.layer.index.map(({ id }) => id));
   await draft.apply(
     indexEdits(

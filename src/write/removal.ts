@@ -2,29 +2,46 @@ import type { Graph } from "../core/graph/graph.ts";
 import { planMoves } from "../core/graph/moves.ts";
 import { refusal } from "../core/model/errors.ts";
 import type { Fact } from "../core/model/fact.ts";
-import { roleOf } from "../core/model/layout.ts";
 import { groupBy } from "../core/model/lists.ts";
-import { firstLineOf } from "./carry.ts";
+import { labelKey } from "../core/parse/cross-references.ts";
+import { type Family, type LineRange, unindented } from "./carry.ts";
 import type { Draft } from "./draft.ts";
-import { type Edit, removeLines } from "./splice.ts";
+import { mayRefer, referencesIn } from "./markdown.ts";
+import { anchoredLineOf, ownsFile } from "./redirect.ts";
+import { appendBlock, removeLines } from "./splice.ts";
 
-export type Block = [Fact, ...Fact[]];
-
-export function blocksOf(graph: Graph, facts: Fact[]): Block[] {
+/** Groups facts into what moves together, and refuses if one of them cannot move. */
+export function familiesOf(graph: Graph, facts: Fact[]): Family[] {
   const { blocks, stuck } = planMoves(graph, facts);
   for (const [{ id }, obstacle] of stuck)
     throw refusal(`${id} must be moved by hand: ${obstacle}. Nothing was written.`);
   return blocks;
 }
 
-export function removal(draft: Draft, facts: Fact[]): Edit[] {
-  return [...groupBy(facts, ({ file }) => file)].flatMap(([file, own]): Edit[] =>
-    roleOf(file) === "thread"
-      ? [{ file, whole: null }]
-      : removeLines(
-          file,
-          draft.lines(file),
-          own.map((fact) => ({ ...fact, line: firstLineOf(draft, fact) })),
-        ),
+/** Deletes facts, with the file of any that has its own. A definition in one stays if other text needs it. */
+export async function removeFacts(draft: Draft, facts: Fact[]): Promise<void> {
+  const files = [...groupBy(facts, ({ file }) => file)].map(([file, own]) => {
+    if (own.some(ownsFile)) return { file, edits: [{ file, whole: null }], needed: [] };
+    const lines = draft.lines(file);
+    const ranges = own.map((fact) => ({ line: anchoredLineOf(draft, fact), endLine: fact.endLine }));
+    return { file, edits: removeLines(file, lines, ranges), needed: neededDefinitions(lines, ranges) };
+  });
+  await draft.apply(files.flatMap(({ edits }) => [...edits]));
+  await draft.apply(
+    files
+      .filter(({ needed }) => needed.length > 0)
+      .map(({ file, needed }) => appendBlock(file, draft.lines(file), needed.join("\n\n"))),
   );
+}
+
+/** The definitions in `ranges` that the text outside them uses. */
+function neededDefinitions(lines: string[], ranges: LineRange[]): string[] {
+  if (!ranges.some((range) => mayRefer(lines, range))) return [];
+  const { text, definitions, uses } = referencesIn(lines);
+  const goes = ({ start }: { start: number }): boolean =>
+    ranges.some(({ line, endLine }) => start >= text.offset(line) && start <= text.end(endLine));
+  const used = new Set(uses.filter((use) => !goes(use)).map(({ label }) => labelKey(label)));
+  return [...definitions]
+    .filter(([key, definition]) => used.has(key) && goes(definition))
+    .map(([, { start, end }]) => unindented(text.source.slice(start, end), text.point(start).column));
 }

@@ -7,12 +7,12 @@ export interface Splice extends Range {
 }
 
 /** A whole new file, or with a null text the removal of one. */
-export interface Replacement {
+export interface WholeFile {
   file: string;
   whole: string | null;
 }
 
-export type Edit = Splice | Replacement;
+export type Edit = Splice | WholeFile;
 
 function insertAt(file: string, at: Point, text: string): Splice {
   return { file, start: at, end: at, text };
@@ -22,7 +22,7 @@ export function replaceAt(file: string, { line, column }: Point, length: number,
   return { file, start: { line, column }, end: { line, column: column + length }, text };
 }
 
-/** Adds lines below one. It goes before that line's end, so a file with no final newline stays so. */
+/** Adds lines below `line`. They go in before its line end, so a file that has no final newline gains none. */
 export function insertBelow(file: string, lines: string[], line: number, text: string): Splice {
   return insertAt(file, { line, column: (lines[line - 1]?.length ?? 0) + 1 }, `\n${text}`);
 }

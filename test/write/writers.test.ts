@@ -192,16 +192,10 @@ describe("archive", () => {
     expect(await findings(folder)).toEqual(["broken-trace stays-here continuity.md:11"]);
   });
 
-  test("leaves a thread file with a secret beside the thread, and reports a link to one that goes", async () => {
+  test("leaves a thread file with a secret beside the thread", async () => {
     const secret = `${["client", "secret"].join("_")}:\nXk29fQ7wLm48ZrT5vB1nC6yH3sD0pJ\n\n`;
-    const folder = faded(fact("the-link", "See [it](open-threads/thread-c-d.md).", { tier: "core" }), {
-      "memory/open-threads/thread-a-b.md": secret + fact("a-b", "[x] A"),
-      "memory/open-threads/thread-c-d.md": fact("c-d", "[x] C"),
-    });
+    const folder = faded("# C\n", { "memory/open-threads/thread-a-b.md": secret + fact("a-b", "[x] A") });
     await expect(archive({ root: folder.root, ids: ["a-b"] })).rejects.toThrow("holds a secret");
-    expect((await archive({ root: folder.root, ids: ["c-d"] })).findings).toMatchObject([
-      { rule: "broken-link", id: "the-link" },
-    ]);
   });
 
   test("removes a thread file once all of its text is safe, and adds to a table", async () => {

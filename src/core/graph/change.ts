@@ -31,9 +31,9 @@ export function changeBetween(parents: Graph[], graph: Graph, files: string[]): 
 }
 
 /** Its words, without markup or link targets. A superseded id reads as its successor, so retargeting is no rewording. */
-export function wordsOf(graph: Graph, { text }: Fact): string[] {
+export function wordsOf(graph: Graph, { text, maskDigest }: Fact): string[] {
   const words = text.replace(/\]\([^()]*\)|[*\\`]|\b_+|_+\b/g, "").split(/[\s.,;:()[\]|]+/);
-  return words
+  return [...words, maskDigest ?? ""]
     .filter((word) => !/^[-+>]*$/.test(word))
     .map((word) => {
       const named = graph.get(word);
@@ -44,7 +44,8 @@ export function wordsOf(graph: Graph, { text }: Fact): string[] {
 /** It says something other than it did in every parent. */
 export function isReworded(graph: Graph, { fact, before }: Change["facts"][number]): boolean {
   const differs = (old: Fact): boolean =>
-    old.text !== fact.text && wordsOf(graph, old).join(" ") !== wordsOf(graph, fact).join(" ");
+    (old.text !== fact.text || old.maskDigest !== fact.maskDigest) &&
+    wordsOf(graph, old).join(" ") !== wordsOf(graph, fact).join(" ");
   return before.length > 0 && before.every(differs);
 }
 

@@ -60,7 +60,9 @@ export interface LoggedSupersession {
   old: Fact;
   by: Fact | undefined;
   at: Position;
-  /** Both footers can take it, and it closes no cycle. */
+  /** The log says more than that one replaces the other, so it may mean only a part. */
+  isQualified: boolean;
+  /** It is not qualified, both footers can take it, and it closes no cycle. */
   isSafe: boolean;
 }
 
@@ -77,8 +79,10 @@ export function unappliedSupersessions(graph: Graph): LoggedSupersession[] {
       const isShown = by ? graph.successors(old).includes(by) : isSuperseded(old);
       if (isShown) continue;
       const closesCycle = by !== undefined && reach([by], next).has(old);
-      const isSafe = !closesCycle && [old, by ?? old].every(({ footer }) => footer && !footer.malformed);
-      found.set(`${old.id} ${by?.id}`, { old, by, at: within(log, record), isSafe });
+      const isQualified = record.qualified === true;
+      const isSafe =
+        !isQualified && !closesCycle && [old, by ?? old].every(({ footer }) => footer && !footer.malformed);
+      found.set(`${old.id} ${by?.id}`, { old, by, at: within(log, record), isQualified, isSafe });
       if (isSafe && by) planned.set(old, [...(planned.get(old) ?? []), by]);
     }
   }
@@ -98,6 +102,8 @@ export interface Setting {
   fact: Fact;
   key: string;
   value: string;
+  /** The key and the value as they are compared, which is never by their masks. */
+  identity: { key: string; value: string };
   at: Position;
 }
 
@@ -108,11 +114,15 @@ export function conflictingSettings(graph: Graph): Setting[][] {
       fact,
       key: claim.key.toLowerCase(),
       value: claim.value,
+      identity: {
+        key: claim.key.toLowerCase() + (claim.keyDigest ?? ""),
+        value: claim.value.toLowerCase() + (claim.valueDigest ?? ""),
+      },
       at: within(fact, claim),
     })),
   );
-  return [...groupBy(settings, ({ key }) => key).values()].filter(
-    (group) => new Set(group.map(({ value }) => value.toLowerCase())).size > 1,
+  return [...groupBy(settings, ({ identity }) => identity.key).values()].filter(
+    (group) => new Set(group.map(({ identity }) => identity.value)).size > 1,
   );
 }
 

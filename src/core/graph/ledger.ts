@@ -1,7 +1,7 @@
 import { type Fact, verifyCommand } from "../model/fact.ts";
 import { type Layer, stateEntry } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
-import { type Declaration, dateOf, type Log, readStamp, type Stamp, sortKey } from "../model/log.ts";
+import { type Declaration, dateOf, futureLogs, type Log, readStamp, type Stamp, sortKey } from "../model/log.ts";
 import type { Ids } from "./ids.ts";
 
 /** What the logs say about one fact. Logs are given by their index in `layer.logs`. */
@@ -18,6 +18,10 @@ export interface Usage {
 export type Verification = "none" | "unverified" | "failed" | "verified";
 
 export interface Ledger {
+  /** Logs with a mistyped date in the future. Their uses count, but nothing takes its date from them. */
+  misdated: Log[];
+  /** The last log that is not misdated. */
+  newestLog: Log | undefined;
   usage(fact: Fact): Usage;
   /** The number of logs after the last one that used it. Unknown for a fact with no use, origin or date. */
   age(fact: Fact): number | undefined;
@@ -67,11 +71,16 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
     return log?.name === name ? log : undefined;
   };
 
+  const misdated = futureLogs(logs, new Date());
+  const trusted = logs.length - misdated.length;
+
   return {
+    misdated,
+    newestLog: logs[trusted - 1],
     usage,
     logsAfter,
     logNamed,
-    logsSince: (key) => logs.slice(logs.length - logsAfter(readStamp(stateEntry(layer, key)?.value ?? ""))),
+    logsSince: (key) => logs.slice(logs.length - logsAfter(readStamp(stateEntry(layer, key)?.value ?? "")), trusted),
     age(fact) {
       const last = usage(fact).logs.at(-1);
       if (last !== undefined) return logs.length - 1 - last;

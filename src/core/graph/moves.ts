@@ -1,3 +1,4 @@
+import { disagreement } from "../model/copies.ts";
 import { type Fact, hasId } from "../model/fact.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Graph } from "./graph.ts";
@@ -15,6 +16,7 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
   const moves: Moves = { blocks: [], stuck: new Map() };
   const itemOf = (fact: Fact): string => `${fact.file}:${fact.nestedIn ?? fact.line}`;
   const families = groupBy(graph.layer.facts, itemOf);
+  const copies = groupBy([...graph.live, ...graph.archived], ({ id }) => id);
 
   for (const item of new Set(wanted.map(itemOf))) {
     const family = families.get(item) ?? [];
@@ -22,7 +24,10 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
     for (const fact of family) {
       if (!moving.has(fact) || blocks.at(-1)?.includes(fact)) continue;
       const inside = family.filter((other) => other !== fact && other.line >= fact.line && other.line <= fact.endLine);
-      const obstacle = obstacleTo(fact, inside, moving) ?? secretBeside(graph, fact);
+      const obstacle =
+        obstacleTo(fact, inside, moving) ??
+        [fact, ...inside].map(({ id }) => disagreement(copies.get(id) ?? [])).find(Boolean) ??
+        secretBeside(graph, fact);
       if (obstacle) moves.stuck.set(fact, obstacle);
       else blocks.push([fact, ...inside]);
     }
@@ -35,10 +40,19 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
   return moves;
 }
 
+/** The blocks that may hold more than the one fact, or less than all of it. */
+const IMMOVABLE: Partial<Record<Fact["owner"], string>> = {
+  heading: "its footer belongs to a heading",
+  shared: "it shares its block with other text",
+  list: "its footer may be meant for other bullets too",
+  table: "it is part of a table",
+  html: "it is part of a block of HTML",
+  unclear: "it is not clear which text its footer belongs to",
+};
+
 function obstacleTo(fact: Fact, inside: Fact[], moving: Set<Fact>): string | undefined {
-  if (fact.owner === "heading") return "its footer belongs to a heading";
   if (fact.owner === "paragraph" && fact.text === "") return "its footer belongs to no text";
-  if (fact.owner === "shared") return "it shares its block with other text";
+  if (IMMOVABLE[fact.owner]) return IMMOVABLE[fact.owner];
   if (fact.place === "live" && [fact, ...inside].some(({ holdsOpenBox }) => holdsOpenBox))
     return "it holds an unticked box";
   const staying = inside.find((other) => !moving.has(other));

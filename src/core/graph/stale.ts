@@ -11,8 +11,9 @@ export function staleFields(graph: Graph, fact: Fact): Fields {
   if (!footer || footer.malformed) return {};
   const { logs, firstCreated = -1 } = graph.usage(fact);
   const { tier, faded } = graph.standing(fact);
-  const lastUsed = dateOf(graph.layer.logs[logs.at(-1) ?? -1]?.name ?? "");
-  const origin = graph.layer.logs[firstCreated]?.name;
+  const isTrusted = (log: number): boolean => log < graph.layer.logs.length - graph.misdated.length;
+  const lastUsed = dateOf(graph.layer.logs[logs.findLast(isTrusted) ?? -1]?.name ?? "");
+  const origin = isTrusted(firstCreated) ? graph.layer.logs[firstCreated]?.name : undefined;
   return {
     ...(lastUsed && isDate(lastUsed) && lastUsed !== footer.lastUsed && { last_used: lastUsed }),
     ...(logs.length > 0 && logs.length !== footer.uses && { uses: String(logs.length) }),

@@ -45,6 +45,7 @@ export function replaceFile(path: string, text: string): void {
   }
 }
 
+/** One replacement of a file. A null text means that there is no file. */
 export interface FileWrite {
   path: string;
   before: string | null;

@@ -37,6 +37,7 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
   if (paths.length === 0) return [];
   const { parseFile } = await import("../parse/file.ts");
   const { findSensitive } = await import("../secrets/scan.ts");
+  const { makeComparable } = await import("./comparable.ts");
   const memo: Memo = <Result>(key: string, parse: () => Result): Result => {
     const known = caches.pieces.get<Result>(key, "");
     if (known) return known[0];
@@ -55,6 +56,7 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
     }
     const { masked, found } = await findSensitive(text);
     const parsed: LayerFile = { ...parseFile(path, role, masked, memo), ...(masked !== text && { sensitive: found }) };
+    makeComparable(parsed, text, masked);
     const entry = pack(parsed);
     const version = source.files.get(path);
     if (version) caches.files.set(path, version, entry);

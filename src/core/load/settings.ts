@@ -12,10 +12,12 @@ export interface SettingsSource {
   cache: Cache;
 }
 
-/** `root` need not hold a layer. */
+/** `root` need not hold a layer. With `from`, the result is cached, and so leaves out `verify`, whose commands may hold passwords. */
 export async function readConfig(root: string, from?: SettingsSource, sections: Sections = {}): Promise<Config> {
-  const parse = async (text: string): Promise<Config> =>
-    (await import("../config/schema.ts")).parseConfig(text, sections);
+  const parse = async (text: string): Promise<Config> => {
+    const config = (await import("../config/schema.ts")).parseConfig(text, sections);
+    return from ? { ...config, verify: undefined } : config;
+  };
   return (await readSettings(root, CONFIG, parse, from, `${CONFIG} ${Object.keys(sections)}`)) ?? {};
 }
 
@@ -39,6 +41,15 @@ export async function readSettings<Value>(
   const text = textOf(content);
   if (typeof text !== "string") throw new MemlintError(`Cannot read ${path}: ${text.fault}`);
   const value = await parse(text);
-  if (version) from?.cache.set(`settings ${cacheKey}`, version, [value, ""]);
+  if (version && !(await holdsSensitive(value))) from?.cache.set(`settings ${cacheKey}`, version, [value, ""]);
   return value;
+}
+
+/** Settings cannot be masked and still work, so those with a credential or personal data stay out of the cache. */
+async function holdsSensitive(value: unknown): Promise<boolean> {
+  const { findSensitive } = await import("../secrets/scan.ts");
+  const stringsIn = (part: unknown): string[] =>
+    typeof part === "string" ? [part] : Object.values(part ?? {}).flatMap(stringsIn);
+  const text = stringsIn(value).join("\n");
+  return (await findSensitive(text)).masked !== text;
 }

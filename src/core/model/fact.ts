@@ -14,6 +14,8 @@ export interface Footer extends Range {
   tier?: Tier;
   /** The log's name, without folder or extension. */
   origin?: string;
+  /** Its other fields, for comparing copies. A masked value is followed by a digest of the real one. */
+  stated?: Record<string, string>;
   malformed?: true;
 }
 
@@ -34,7 +36,7 @@ export type Claim = Point &
   (
     | { kind: "verify"; command: string }
     | { kind: "forbid"; pattern: string; regex: boolean; globs: string[] }
-    | { kind: "sets"; key: string; value: string }
+    | { kind: "sets"; key: string; value: string; keyDigest?: string; valueDigest?: string }
     | { kind: "unclear"; word: "verify" | "forbid" }
   );
 
@@ -47,8 +49,8 @@ export interface Fact extends Position {
   /** `beside` is the Vision, decision records and every other file that defines ids. */
   place: "live" | "archive" | "beside";
   kind: "vision" | "non-goal" | "gap" | "invariant" | "decision" | "record" | "thread" | "fact";
-  /** What the footer belongs to. `shared` is a block that holds several, or a list inside a quote. */
-  owner: "item" | "paragraph" | "heading" | "file" | "shared";
+  /** What the footer belongs to. `shared` is a block that holds several, or a list inside a quote. See `doubtAbout` for the last four. */
+  owner: "item" | "paragraph" | "heading" | "file" | "shared" | "list" | "table" | "html" | "unclear";
   endLine: number;
   /** For a fact inside a list item: the first line of the top-level item. */
   nestedIn?: number;
@@ -57,6 +59,8 @@ export interface Fact extends Position {
   title: string;
   /** Its Markdown, without list marker, checkbox, footer and the facts inside it. */
   text: string;
+  /** A digest of the values that are masked in `text`. Two texts are the same only if this is too. */
+  maskDigest?: string;
   footer?: Footer;
   box?: Point & { mark: string };
   /** A nested checkbox that is not a fact of its own is unticked. */

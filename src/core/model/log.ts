@@ -1,4 +1,5 @@
 import type { Mention } from "./fact.ts";
+import { partition } from "./lists.ts";
 import { compare } from "./words.ts";
 
 /** A word in list position under Memory References. */
@@ -19,7 +20,8 @@ export interface Log {
   /** Words of several parts under Memory References, other than those that it declares. */
   mentions: string[];
   declarations: Declaration[];
-  supersessions?: (Mention & { by?: string })[];
+  /** `qualified`: its entry has other words too, which may mean that only part of the fact was superseded. */
+  supersessions?: (Mention & { by?: string; qualified?: true })[];
   /** It is a review's own log. */
   review?: true;
 }
@@ -75,9 +77,25 @@ export function isDate(value: string): boolean {
   return month >= 1 && month <= 12 && day >= 1 && Date.UTC(year, month - 1, day) < Date.UTC(year, month, 1);
 }
 
-/** The later of now and the newest log plus one second, so that a new log always sorts last. */
+const DAY = 24 * 60 * 60 * 1000;
+
+/**
+ * The logs whose dates must be mistyped: they lie in the future, and over a month after the log before them.
+ * Logs that run on into the future without such a leap only show that this machine's clock is behind.
+ */
+export function futureLogs(logs: Log[], now: Date): Log[] {
+  const soon = logName(new Date(now.getTime() + 2 * DAY));
+  const timeAt = (at: number): number => Date.parse(dateOf(logs[at]?.name ?? "") ?? "") || 0;
+  for (let at = partition(logs, ({ name }) => sortKey(name) <= soon); at < logs.length; at++) {
+    const isSameMonth = logs[at]?.name.slice(0, 7) === logs[at - 1]?.name.slice(0, 7);
+    if (!isSameMonth && timeAt(at) - timeAt(at - 1) > 31 * DAY) return logs.slice(at);
+  }
+  return [];
+}
+
+/** The later of now and one second after the newest log, so that a new log sorts after all but the misdated. */
 export function nextLogName(logs: Log[], now: Date): string {
-  const newest = logs.at(-1)?.name ?? "";
+  const newest = logs.at(-1 - futureLogs(logs, now).length)?.name ?? "";
   const time = timeOf(newest) ?? timeOf(dateOf(newest) ?? "");
   const name = logName(new Date(Math.max(now.getTime(), (time?.getTime() ?? 0) + 1000)));
   // A name such as `2026-05-01-notes` sorts after every time of its day.

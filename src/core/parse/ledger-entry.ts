@@ -2,6 +2,7 @@ import { GLUED, ID, normalId } from "../model/id.ts";
 import type { Declaration, Log } from "../model/log.ts";
 import { matchAt, matches } from "../model/patterns.ts";
 import type { Point } from "../model/position.ts";
+import { oneLine } from "../model/words.ts";
 
 const WORD = new RegExp(ID, "g");
 const AFTER = /[`*_\]]{0,8}\s*(?:[,;(:—–→]|-{1,2}[\s>]|=>|[/+]\s|\.(?:\s|$)|$)/y;
@@ -85,14 +86,30 @@ export function readEntry(
 
     if (declaration.label === "superseded") {
       const { line, column } = declaration;
-      if (note?.[2]) ledger.supersessions.push({ id, line, column });
+      const doubt = isPlainSupersession(source.slice(colon + 1)) ? {} : { qualified: true as const };
+      if (note?.[2]) ledger.supersessions.push({ id, line, column, ...doubt });
       if (previous && ARROW_BETWEEN.test(bare.slice(previous.end, index))) {
         const old = previous.declaration;
-        ledger.supersessions.push({ id: old.id, line: old.line, column: old.column, by: id });
+        ledger.supersessions.push({ id: old.id, line: old.line, column: old.column, by: id, ...doubt });
       }
     }
     previous = { declaration, end };
   }
+}
+
+/** Notes that say where things stand, and so cannot narrow what was superseded. */
+const BOOKKEEPING = /\((?:invalidated|archived|both footers (?:marked|updated)|\d{4}-\d\d-\d\d)\)/gi;
+const PLAIN_SUPERSESSION = new RegExp(`^${ID}(?: ?(?:→|-{1,2}>|=>) ?${ID})+$`);
+
+/** Whether an entry holds nothing but `old → new` and `old (invalidated)`. Other words may limit it to one aspect. */
+function isPlainSupersession(entry: string): boolean {
+  return entry
+    .replace(/[`*[\]]|(?<!\w)_+|_+(?!\w)|<!--.*?-->|[.;]\s*$/g, "")
+    .split(/[,;]/)
+    .every((part) => {
+      const bare = oneLine(part.replace(BOOKKEEPING, ""));
+      return PLAIN_SUPERSESSION.test(bare) || (/\(invalidated\)/i.test(part) && !bare.includes(" "));
+    });
 }
 
 /** Where the spaces and emphasis before a word begin. */

@@ -2,6 +2,7 @@ import type { Fact } from "../model/fact.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Comment } from "./comments.ts";
 import { type Document, sourceOf } from "./document.ts";
+import { doubtAbout } from "./doubts.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import type { Block } from "./remark.ts";
 
@@ -36,9 +37,11 @@ export function findOwners(doc: Document, comments: Comment[]): Owner[] {
   const owners: Owner[] = [];
   let headings: Block[] = [];
   let taken = 0;
+  let aboveHasFooter = false;
 
   for (let at = 0; at < doc.blocks.length; ) {
     const block = doc.blocks[at] as Block;
+    const above = doc.blocks[at - 1];
     if (block.depth) headings = [...headings.filter(({ depth = 0 }) => depth < (block.depth ?? 0)), block];
     at = endOfUnit(doc, at, footers[taken]);
     let endLine = doc.blocks[at - 1]?.endLine ?? block.endLine;
@@ -48,6 +51,10 @@ export function findOwners(doc: Document, comments: Comment[]): Owner[] {
       endLine = Math.max(endLine, doc.point(next.end).line);
     }
     const found = ownersIn(block, endLine, own, headings);
+    const around = { above: aboveHasFooter ? undefined : above, below: doc.blocks[at] };
+    aboveHasFooter = own.length > 0;
+    for (const one of found)
+      if (one.owner === "item" || one.owner === "paragraph") one.owner = doubtAbout(doc, one, around) ?? one.owner;
     const owned = new Set(found.map((owner) => owner.block));
     const threads = bareThreads(doc, block, owned).map(
       (item): Owner => ({

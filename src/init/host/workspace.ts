@@ -1,4 +1,14 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { findRepository } from "../../core/host/repository.ts";
 import { findRoot, isFolder, pathWithin, realPath } from "../../core/host/root.ts";
@@ -50,8 +60,16 @@ export function readIfFile(file: string): string | undefined {
   }
 }
 
-/** Fails if the file has appeared since it was found missing. */
+/** Fails if the file has appeared since it was found missing. A write that fails leaves no file for a rerun to keep. */
 export function createFile(file: string, text: string, executable = false): void {
   mkdirSync(dirname(file), { recursive: true });
-  writeFileSync(file, text, { flag: "wx", mode: executable ? 0o777 : 0o666 });
+  const descriptor = openSync(file, "wx", executable ? 0o777 : 0o666);
+  try {
+    writeFileSync(descriptor, text, { flush: true });
+  } catch (error) {
+    rmSync(file);
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -1,0 +1,25 @@
+import { type CrossReferences, MAY_REFER, readCrossReferences } from "../core/parse/cross-references.ts";
+import { indexText, type Text } from "../core/parse/text.ts";
+import { parseMarkdown } from "./place.ts";
+
+const known = new WeakMap<string[], CrossReferences & { text: Text }>();
+
+/** Parses once for each array of lines, which a draft keeps until the file changes. */
+export function referencesIn(lines: string[]): CrossReferences & { text: Text } {
+  const source = (): string => lines.join("\n");
+  const found = known.get(lines) ?? { ...readCrossReferences(parseMarkdown(source())), text: indexText(source()) };
+  known.set(lines, found);
+  return found;
+}
+
+/** Whether some lines could hold a link, a definition or an anchor. If not, their file need not be parsed. */
+export function mayRefer(lines: string[], { line, endLine }: { line: number; endLine: number }): boolean {
+  return lines.slice(line - 1, endLine).some((text) => MAY_REFER.test(text));
+}
+
+export function quoted(text: string, indent = ""): string {
+  return text
+    .split("\n")
+    .map((line) => `${indent}>${line && ` ${line}`}`)
+    .join("\n");
+}
