@@ -46,7 +46,11 @@ export function explore(element) {
     panel.scrollTop = state?.panelTop ?? 0;
     const focused = state ? controls()[state.focus] : selectedCard();
     if (focused instanceof HTMLElement) focused.focus({ preventScroll: true });
-    if (!state && id) (section ?? selectedCard() ?? panel).scrollIntoView({ block: section ? "start" : "nearest" });
+    if (state || !id) return;
+    section?.scrollIntoView();
+    selectedCard()?.scrollIntoView({ block: "nearest" });
+    // A card that was clicked stays under the pointer, even where part of the panel is out of view.
+    if (!section && !selectedCard()?.matches(":hover")) panel.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {string} fragment Empty to clear the selection. */

@@ -72,7 +72,7 @@ ${arranged(bands, linksOf).map(band)}
 ${others}`;
 }
 
-/** Paper has no panel and no lines, so there a card spells out its links and its findings. */
+/** Paper has no panel and no lines, so there a card spells out its links and its findings, and is a PDF's link target. */
 function card({ key, id, state, node }: Box, links: Arrow[], findings: ShownFinding[]): Markup {
   const title = node ? node.title : "Nothing has this id";
   const marks = [...groupBy(findings, ({ rule }) => rule).values()].map(
@@ -85,7 +85,7 @@ function card({ key, id, state, node }: Box, links: Arrow[], findings: ShownFind
   ];
   return html`
 <button type="button" class="card ${state} ${node?.kind}" id="${key}" data-id="${id}" aria-pressed="false">
-<a class="name" name="${id}">${id}</a>
+<a class="paper" name="${id}"></a><span class="name">${id}</span>
 ${title !== id && html`<span class="title">${clipped(title, 160)}</span>`}
 ${marks.length > 0 && html`<span class="marks">${marks}</span>`}
 <span class="foot"><span class="state ${state}">${state} ${node?.kind}</span>${shown && summary(shown, links.length - 1)}</span>

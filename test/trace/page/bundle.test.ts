@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { loadPage } from "../../../src/trace/load-graph.ts";
-import { renderPage } from "../../../src/trace/page/page.ts";
+import { graphPage } from "../../../src/trace/page/page.ts";
 import { bin, project } from "../../support/project.ts";
 
 test("the built command writes the same page as the source, in any locale", async () => {
@@ -8,5 +7,5 @@ test("the built command writes the same page as the source, in any locale", asyn
   const env = { LC_ALL: "tr_TR.UTF-8", TZ: "Asia/Kathmandu" };
   const { status, stdout } = demo.run(process.execPath, [bin, "graph", "--format", "html"], { env });
   expect(status).toBe(0);
-  expect(stdout).toBe(renderPage(await loadPage({ root: demo.root })));
+  expect(stdout).toBe(await graphPage({ root: demo.root }));
 });
