@@ -1,9 +1,10 @@
 /** The review's sections, in the order of who must act: a person, the team, then memlint. */
 
+import type { OpenLayer } from "../core/load/open-layer.ts";
 import { clipped, plainText, plural } from "../core/model/words.ts";
 import type { GapProgress } from "../trace/model.ts";
+import { pageOf } from "../trace/page/load.ts";
 import { type Content, html, type Markup } from "../trace/page/markup.ts";
-import type { PageData } from "../trace/page/model.ts";
 import { renderPage } from "../trace/page/page.ts";
 import { bar, coverageTiles, empty, group, type Mentions, type Section, table } from "../trace/page/parts.ts";
 import type { Attention, ReviewResult } from "./model.ts";
@@ -24,18 +25,15 @@ const verificationBadges: Record<GapProgress["verification"], Markup> = {
   verified: html`<span class="badge closed">verified</span>`,
 };
 
-export function renderReviewPage(review: ReviewResult, page: PageData): string {
+export async function renderReviewPage(layer: OpenLayer, review: ReviewResult): Promise<string> {
+  // What the review has just archived keeps its card, so that the reader can see what it said.
+  const moved = [...[...review.archived, ...review.superseded].map(({ id }) => id), ...review.reactivated];
+  const page = await pageOf(layer, false, moved);
   return renderPage(page, {
     subject: "Memory review",
     // Until it is applied, the review's own log does not exist.
     remark: review.applied && review.through ? `through ${review.through}` : undefined,
-    sections: (mentions, trace) =>
-      reviewSections(
-        review,
-        mentions,
-        trace,
-        page.graph.nodes.find(({ kind, state }) => kind === "vision" && state === "live")?.id,
-      ),
+    sections: (mentions, trace) => reviewSections(review, mentions, trace, layer.graph.vision?.id),
   });
 }
 

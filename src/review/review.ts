@@ -10,7 +10,6 @@ import { readStamp, timeOf } from "../core/model/log.ts";
 import type { Tag } from "../core/model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
 import { plural } from "../core/model/words.ts";
-import { pageOf } from "../trace/load-graph.ts";
 import { coverageOf, gapProgress } from "../trace/view.ts";
 import { requireSound } from "../write/check.ts";
 import type { EditResult } from "../write/requests.ts";
@@ -43,7 +42,7 @@ export async function applyReview(options: WriteOptions = {}): Promise<ReviewRes
 export async function reviewPage(options: LayerOptions, applied?: ReviewResult): Promise<string> {
   const layer = await openLayer(options);
   const { renderReviewPage } = await import("./page.ts");
-  return renderReviewPage(applied ?? (await reportOn(layer)), await pageOf(layer));
+  return renderReviewPage(layer, applied ?? (await reportOn(layer)));
 }
 
 /** `shown` is the state whose lines the reader will find in the files. */
