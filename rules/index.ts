@@ -21,6 +21,7 @@ import brokenLink from "./drift/broken-link.ts";
 import brokenOrigin from "./drift/broken-origin.ts";
 import brokenTrace from "./drift/broken-trace.ts";
 import deletedFact from "./drift/deleted-fact.ts";
+import lostFact from "./drift/lost-fact.ts";
 import orphanGap from "./drift/orphan-gap.ts";
 import rewrittenLog from "./drift/rewritten-log.ts";
 import suspectLink from "./drift/suspect-link.ts";
@@ -62,6 +63,7 @@ export const families: Record<string, Rule[]> = {
     undeclaredReference,
     suspectLink,
     deletedFact,
+    lostFact,
     rewrittenLog,
   ],
   decay: [

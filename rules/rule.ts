@@ -25,11 +25,20 @@ export interface Report {
 
 export type Masked = Sensitive & Position;
 
+/** A fact that a merge dropped, as `revision` has it. `merge` is absent until the merge is committed. */
+export interface LostFact {
+  fact: Fact;
+  revision: string;
+  merge?: string;
+}
+
 export interface Context {
   graph: Graph;
   outside: Outside;
   /** Only with `--staged` or `--range`. */
   change?: Change;
+  /** Only when the change is a merge, or holds one. */
+  lost?: LostFact[];
   /** Credentials in files that are not memory: those that a change adds to configuration, or `--scan-files` finds. */
   credentials?: Masked[];
   /** A conflict or an unreadable file silences findings that it may have caused, unless it was there before a change. */

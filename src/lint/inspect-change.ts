@@ -16,6 +16,7 @@ import { CONTINUITY } from "../core/model/layout.ts";
 import { lintConfig } from "./config.ts";
 import { addedConfigSecrets } from "./credentials.ts";
 import { runRules } from "./engine.ts";
+import { findLostFacts } from "./lost-facts.ts";
 import { markOldFindings, oldDamageIn } from "./old-findings.ts";
 
 /** Lints the index or a revision, and marks each finding that its parents already had. */
@@ -61,6 +62,7 @@ export async function inspectChange(
     graph,
     outside,
     change: changeBetween(graphs, graph, files),
+    lost: await findLostFacts({ repository, caches, graph }, comparison.merges, comparison.commits?.split("..")[1]),
     credentials: await addedConfigSecrets(place, repository, comparison, files),
     isOldDamage: oldDamageIn(graphs),
   };

@@ -6,11 +6,11 @@ import { CONTINUITY, vision } from "../support/layer.ts";
 import { repository } from "../support/project.ts";
 
 function filesIn(section) {
-  const example = { before: {}, after: {} };
+  const example = { before: {}, after: {}, merged: {} };
   for (const [, path, when, text] of section.matchAll(
-    /^`([^`\n]+)`(?:( before the change)?:\n\n```\w+\n(.*?)^```| is deleted\.)/gms,
+    /^`([^`\n]+)`(?:( before the change| on the branch that is merged)?:\n\n```\w+\n(.*?)^```| is deleted\.)/gms,
   )) {
-    example[when ? "before" : "after"][path] = text ?? null;
+    example[!when ? "after" : when.includes("merged") ? "merged" : "before"][path] = text ?? null;
   }
   return example;
 }
@@ -24,6 +24,13 @@ describe.each(explain())("$name", ({ name, page, compares, fixable }) => {
   test("fires once on its failing example, and not on its passing one", async () => {
     const [, failing, passing] = page.split(/^## (?:Failing|Passing)$/m).map(filesIn);
     const repo = repository({ [CONTINUITY]: "# Continuity\n", ...vision(), ...failing.before });
+    if (Object.keys(failing.merged).length > 0) {
+      repo.git("checkout", "-qb", "side");
+      repo.write(failing.merged);
+      repo.commit();
+      repo.git("checkout", "-q", "main");
+      repo.git("merge", "--no-ff", "--no-commit", "side");
+    }
     const run = async (files) => {
       repo.write(files);
       repo.git("add", "-A");

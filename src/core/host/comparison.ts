@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import type { FileSource } from "../model/source.ts";
 import { git, tryGit } from "./git.ts";
 import { type Entry, fromRoot, gitSource, listLayer, type Tree } from "./git-source.ts";
+import { type Merge, mergeHeads, mergesAmong, mergeUnderWay } from "./merges.ts";
 import type { Repository } from "./repository.ts";
 
 /** The files that differ between a parent and the new state, by their path relative to the root. */
@@ -15,6 +14,8 @@ export interface Comparison {
   parents: { source: FileSource; differences: Differences }[];
   /** The commits between the two states, as an argument for `git log`. */
   commits?: string;
+  /** The merges that led from the parents to the new state. */
+  merges: Merge[];
 }
 
 /** The index against `HEAD`, and against the other parents during a merge. */
@@ -28,17 +29,10 @@ export function compareStaged(repository: Repository): Comparison {
     const empty = git(repository.top, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim();
     return parentOf(repository, empty, tree, git(repository.top, diff(empty)));
   });
-  return { after: gitSource(repository, undefined, tree), parents };
+  return { after: gitSource(repository, undefined, tree), parents, merges: mergeUnderWay(repository) };
 }
 
 const RAW = ["--raw", "-z", "--no-renames", "--no-abbrev"];
-
-function mergeHeads({ gitDir }: Repository): string[] {
-  const file = join(gitDir, "MERGE_HEAD");
-  if (existsSync(file)) return readFileSync(file, "utf8").split("\n").filter(Boolean);
-  // The pre-merge-commit hook runs before that file is written, with each other parent in a variable's name.
-  return Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,})$/.exec(name)?.[1] ?? []);
-}
 
 /** A branch against its merge base. `range` is `[BASE]`, `[BASE, HEAD]`, or one word with two or three dots. */
 export function compareRange(repository: Repository, range: string[]): Comparison {
@@ -55,6 +49,7 @@ export function compareRange(repository: Repository, range: string[]): Compariso
     after: gitSource(repository, head, tree),
     parents: [parentOf(repository, start, tree, diff)],
     commits: `${start}..${head}`,
+    merges: mergesAmong(repository, `${start}..${head}`),
   };
 }
 

@@ -20,7 +20,8 @@ export interface Finding extends Position {
 
 /** A repair that needs no judgement. */
 export type Fix =
-  { kind: "archive" | "restore" | "refresh" | "reindex"; id: string } | { kind: "supersede"; id: string; by?: string };
+  | { kind: "archive" | "restore" | "refresh" | "reindex" | "recover"; id: string }
+  | { kind: "supersede"; id: string; by?: string };
 
 /** A finding with what only the program needs to know about it. */
 export interface Diagnosis extends Finding {
