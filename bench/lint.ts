@@ -1,9 +1,9 @@
 import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { wholeNumber } from "../src/cli/command.ts";
 import { messageOf } from "../src/core/model/errors.ts";
 import { sizeAt } from "./generate.ts";
+import { wholeNumber } from "./harness/flags.ts";
 import { node } from "./harness/process.ts";
 import { type Columns, type Figure, misses, renderTable } from "./harness/table.ts";
 import { withWorkspace } from "./harness/workspace.ts";

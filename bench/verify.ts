@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Command } from "commander";
-import { wholeNumber } from "../src/cli/command.ts";
+import { wholeNumber } from "./harness/flags.ts";
 import { type Command as Argv, env, memlint, peakMemory, run } from "./harness/process.ts";
 import { type Figure, misses, renderTable } from "./harness/table.ts";
 import { interleave, type Trial } from "./harness/timing.ts";

@@ -120,7 +120,7 @@ test("the SDK's client drives every MCP tool", async () => {
 
   const { tools } = await client.listTools();
   expect(tools.map(({ name, annotations }) => `${name}${annotations.readOnlyHint ? "" : "!"}`).join(" ")).toBe(
-    "status recall lint trace review add! close! supersede! log!",
+    "add! close! lint log! recall review status supersede! trace",
   );
   expect((await call("status")).next.action).toBe("implement");
   expect((await call("recall", { words: "backoff" })).entries[0].id).toBe("retry-backoff");

@@ -2,9 +2,8 @@ import { Command, CommanderError } from "commander";
 import { packageVersion } from "../core/host/package.ts";
 import { MemlintError, messageOf } from "../core/model/errors.ts";
 import { inert } from "../core/model/terminal.ts";
-import { commands } from "./commands/index.ts";
-import { lintCommand } from "./commands/lint.ts";
 import { writeNote, writeOut } from "./host/terminal.ts";
+import { declareLint } from "./lint.ts";
 
 export async function main(args: string[]): Promise<void> {
   const program = new Command("memlint")
@@ -19,8 +18,9 @@ export async function main(args: string[]): Promise<void> {
     });
   const bare = args.length === 0 || /^(?!(?:-h|--help|-V|--version)$)-/.test(args[0] ?? "");
   const words = bare ? ["lint", ...args] : args;
+  declareLint(program);
   // Declaring the other commands would add a millisecond to every commit.
-  for (const register of words[0] === "lint" ? [lintCommand] : commands) register(program);
+  if (words[0] !== "lint") (await import("./other-commands.ts")).declareOthers(program);
 
   try {
     await program.parseAsync(words, { from: "user" });

@@ -3,22 +3,14 @@ import { packageFile } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { replaceFile } from "../core/host/writes.ts";
 import { MemlintError, messageOf } from "../core/model/errors.ts";
-import { type Forge, planCi } from "./ci.ts";
+import { planCi } from "./ci.ts";
+import type { InitOptions } from "./command.ts";
 import { planHook } from "./hook.ts";
 import { hasJob, inspectHooks, isOnPath } from "./host/guards.ts";
 import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "./host/workspace.ts";
 import { planLayer } from "./layer.ts";
 import type { InitResult } from "./model.ts";
 import { joined, type Plan, type Workspace, type Write } from "./plan.ts";
-
-export interface InitOptions {
-  root?: string;
-  hook?: boolean;
-  ci?: Forge;
-  /** The git URL that the CI job installs memlint from. */
-  from?: string;
-  dryRun?: boolean;
-}
 
 /** Plans everything before it writes anything, so that a refusal leaves the folder as it was. */
 export async function init({ root: given, hook, ci, from, dryRun = false }: InitOptions = {}): Promise<InitResult> {

@@ -1,13 +1,13 @@
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type OpenLayer, openMemory, saveCaches } from "../core/load/open-layer.ts";
-import type { LintOptions } from "../core/load/options.ts";
 import { readBaseline } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
 import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
 import { alreadyThere } from "./already-there.ts";
 import { ruleOf, selectRules } from "./catalog.ts";
+import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { runRules } from "./engine.ts";
 

@@ -1,18 +1,8 @@
 import { pathInRoot, readTags } from "../core/code/tags.ts";
 import { openLayer } from "../core/load/open-layer.ts";
-import type { LayerOptions } from "../core/load/options.ts";
+import type { RecallOptions } from "./command.ts";
 import type { RecallResult } from "./model.ts";
 import { recallFrom } from "./select.ts";
-
-export interface RecallOptions extends LayerOptions {
-  words?: string;
-  /** Files or folders that the task touches. They need not exist yet. */
-  paths?: string[];
-  /** At most this many entries. 20 by default. */
-  limit?: number;
-  /** At most this many tokens of four characters. 2,000 by default. */
-  budget?: number;
-}
 
 /** The memory that matters for a task. */
 export async function recall({

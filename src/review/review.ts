@@ -12,7 +12,7 @@ import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
 import { plural } from "../core/model/words.ts";
 import { coverageOf, gapProgress } from "../trace/view.ts";
 import { requireSound } from "../write/check.ts";
-import type { EditResult } from "../write/requests.ts";
+import type { EditResult } from "../write/result.ts";
 import { attentionOf } from "./attention.ts";
 import type { ReviewResult } from "./model.ts";
 import { planReviewOf, type ReviewPlan } from "./plan.ts";

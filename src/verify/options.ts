@@ -12,7 +12,7 @@ export const verifySettings = {
   k: { type: "count", help: "how many times a green must repeat in all" },
   requireRed: { type: "flag", help: "the reproduction must fail before any repair" },
   judgeHook: { type: "command", help: "reads $MEMLINT_DIFF, and rejects it by failing" },
-  tier: { type: tiers, help: "presets for k, attempts, red gate and fanout" },
+  tier: { type: tiers, usage: "--tier <tier>", help: "presets for k, attempts, red gate and fanout" },
   fixHook: { type: "command", help: "the repair step; it reads $MEMLINT_FEEDBACK", heading: "Repair:" },
   maxAttempts: { type: "count", help: "calls of the fix hook per candidate" },
   fanout: { type: "count", help: "independent candidates" },

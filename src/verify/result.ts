@@ -1,21 +1,4 @@
 import type { Candidate, ItemResult, LoopEvent, Outcome, Phase, Verdict } from "./model.ts";
-import type { VerifyFlags } from "./options.ts";
-
-export interface VerifyOptions extends VerifyFlags {
-  /** Where commands run and globs start. By default the nearest folder with a memory layer or a configuration. */
-  root?: string;
-  /** Items whose `verify:` commands, with those of the items that serve them, are the reproduction. */
-  ids?: string[];
-  /** The same for every live item. */
-  all?: boolean;
-  /** Writes a session log of the items' results, unless the last record already says the same. */
-  record?: boolean;
-  /** The run folder. By default a new one inside the git folder. */
-  out?: string;
-  /** Stops the run, which then resolves as `interrupted`. */
-  signal?: AbortSignal;
-  onProgress?: (progress: VerifyProgress) => void;
-}
 
 /** A command has started or, if there is an `outcome`, ended. */
 export interface VerifyProgress {

@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import { openLayer } from "../core/load/open-layer.ts";
 import { readConfig } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
+import type { VerifyOptions } from "./command.ts";
 import { drive, interrupted } from "./drive.ts";
 import { escalationPage } from "./escalation.ts";
 import { writeHandOff } from "./hand-off.ts";
@@ -12,9 +13,7 @@ import { resultOf, selectItems } from "./items.ts";
 import { attemptsOf, type Run, winnerOf } from "./model.ts";
 import { verifySettings } from "./options.ts";
 import { planRun } from "./plan.ts";
-import type { VerifyOptions, VerifyResult } from "./result.ts";
-
-export type { VerifyOptions, VerifyProgress, VerifyResult } from "./result.ts";
+import type { VerifyResult } from "./result.ts";
 
 /**
  * Runs checks on a copy of the working tree and, given a fix hook, a bounded repair loop around them.

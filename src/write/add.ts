@@ -1,13 +1,17 @@
 import { heightOf } from "../core/graph/altitudes.ts";
+import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { type Fact, isOpenGap, isSuperseded, isVoid } from "../core/model/fact.ts";
 import { isCanonicalId } from "../core/model/id.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
+import { findSensitive } from "../core/secrets/scan.ts";
+import type { NewFact } from "./commands/add.ts";
 import type { Draft } from "./draft.ts";
+import { edit, refuseSecrets } from "./edit.ts";
 import { newFooter } from "./footers.ts";
 import { OPEN_THREADS, PATH_SEPARATOR, place } from "./place.ts";
 import { asProse, codeSpan, freeId, slugOf } from "./prose.ts";
-import type { NewFact } from "./requests.ts";
+import type { EditResult } from "./result.ts";
 
 const SECTIONS: Record<NewFact["kind"], string> = {
   decision: "Key Decisions",
@@ -17,8 +21,15 @@ const SECTIONS: Record<NewFact["kind"], string> = {
   thread: OPEN_THREADS,
 };
 
+/** Adds a fact in the right place, with a correct footer. */
+export async function add(request: NewFact & WriteOptions): Promise<EditResult & { id: string }> {
+  await refuseSecrets(request.text, request.verify, request.id, ...(request.serves ?? []));
+  const { masked } = await findSensitive(request.text);
+  return edit(request, "adds", async ({ draft, date }) => ({ id: await addFact(draft, request, masked, date) }));
+}
+
 /** An id is made from the `masked` text, since it is permanent and is never masked itself. */
-export async function addFact(draft: Draft, request: NewFact, masked: string, date: string): Promise<string> {
+async function addFact(draft: Draft, request: NewFact, masked: string, date: string): Promise<string> {
   const { graph } = draft;
   const { kind, verify } = request;
   const text = asProse(kind === "gap" ? request.text.replace(/^\s*\(blueprint\)/i, "") : request.text);

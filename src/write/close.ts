@@ -1,14 +1,23 @@
+import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { type Fact, isClosed, isOpenThread, nameOf } from "../core/model/fact.ts";
 import { listed } from "../core/model/words.ts";
 import { workOn } from "../trace/view.ts";
+import type { Closing } from "./commands/close.ts";
 import type { Draft } from "./draft.ts";
+import { edit, refuseSecrets } from "./edit.ts";
 import { annotate } from "./place.ts";
 import { asProse } from "./prose.ts";
-import type { Closing } from "./requests.ts";
+import type { EditResult } from "./result.ts";
 import { replaceAt, type Splice } from "./splice.ts";
 
-export async function closeThread(draft: Draft, { id, note, dropped, force }: Closing, date: string): Promise<string> {
+/** Ticks a thread. */
+export async function close(request: Closing & WriteOptions): Promise<EditResult & { id: string }> {
+  await refuseSecrets(request.note);
+  return edit(request, "adds", async ({ draft, date }) => ({ id: await closeThread(draft, request, date) }));
+}
+
+async function closeThread(draft: Draft, { id, note, dropped, force }: Closing, date: string): Promise<string> {
   const thread = draft.fact(id);
   const { box, file } = thread;
   if (!box) throw refusal(`${id} is not a thread. If it is no longer true, run \`memlint supersede ${id}\`.`);

@@ -14,7 +14,7 @@ import { lintConfig } from "../lint/config.ts";
 import { runRules } from "../lint/engine.ts";
 import { requireNothingLost, requireSound } from "./check.ts";
 import { Draft } from "./draft.ts";
-import type { EditResult } from "./requests.ts";
+import type { EditResult } from "./result.ts";
 
 export interface Editing {
   draft: Draft;

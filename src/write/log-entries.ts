@@ -6,10 +6,10 @@ import { refusal } from "../core/model/errors.ts";
 import { type Fact, hasId, isClosed, isSuperseded, verifyCommand } from "../core/model/fact.ts";
 import { dateOf, nextLogName } from "../core/model/log.ts";
 import { withoutMasks } from "../core/model/masks.ts";
+import type { Session } from "./commands/log.ts";
 import type { Draft } from "./draft.ts";
 import { refreshFooters, setFields } from "./footers.ts";
 import { logEdit } from "./log-text.ts";
-import type { Session } from "./requests.ts";
 import { restoreFacts } from "./restore.ts";
 
 /** What has changed since the last commit and is in no log yet. Without git, only new facts can be told. */

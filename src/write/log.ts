@@ -2,9 +2,10 @@ import type { Graph } from "../core/graph/graph.ts";
 import { headSource } from "../core/host/comparison.ts";
 import { findPlace, openSource } from "../core/load/open-layer.ts";
 import type { LayerOptions, WriteOptions } from "../core/load/options.ts";
+import type { Session } from "./commands/log.ts";
 import { edit, refuseSecrets } from "./edit.ts";
 import { logChecks, logSession } from "./log-entries.ts";
-import type { EditResult, Session } from "./requests.ts";
+import type { EditResult } from "./result.ts";
 
 /** Writes a session log. What was created, closed and superseded is worked out from the last commit. */
 export async function log(request: Session & WriteOptions): Promise<EditResult & { log: string }> {

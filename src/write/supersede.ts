@@ -1,16 +1,58 @@
+import { readCodeTags } from "../core/code/tags.ts";
 import { resolveTargets } from "../core/graph/links.ts";
 import { reach } from "../core/graph/reach.ts";
+import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { type Fact, isCurrent, isSuperseded } from "../core/model/fact.ts";
 import { ID } from "../core/model/id.ts";
+import type { GraphNode } from "../trace/model.ts";
+import { factNode, implementations, tagNode } from "../trace/view.ts";
+import type { Supersession } from "./commands/supersede.ts";
 import type { Draft } from "./draft.ts";
+import { edit } from "./edit.ts";
 import { markSuperseded } from "./footers.ts";
 import { driftGates } from "./gates.ts";
+import { keepLastVision } from "./last-vision.ts";
+import { loadHead } from "./log.ts";
 import { raiseGates } from "./raise-gates.ts";
-import type { Supersession } from "./requests.ts";
+import type { EditResult } from "./result.ts";
 import { replaceAt } from "./splice.ts";
 
-export interface Ripple {
+export interface SupersedeResult extends EditResult {
+  id: string;
+  by: string | null;
+  /** All that is current below the old fact, tagged source files included. */
+  affected: GraphNode[];
+  retargeted: string[];
+  /** What the old fact served, and its successor does not. */
+  unserved: string[];
+  gate: string | null;
+}
+
+/** Marks a fact as no longer true, and follows the ripple down. */
+export function supersede(request: Supersession & WriteOptions): Promise<SupersedeResult> {
+  return edit(request, "adds", async ({ draft, layer, date }) => {
+    if (!draft.graph.get(request.id) && request.by !== undefined && request.by === draft.graph.vision?.id) {
+      await keepLastVision(draft, request.id, await loadHead(layer.root, request), date);
+    }
+    const { graph } = draft;
+    const old = draft.fact(request.id);
+    const { affected, retargeted, unserved, gate } = await supersedeFact(draft, request, date);
+    const tags = implementations(graph, await readCodeTags(layer)).filter(
+      ({ fact }) => fact === old || affected.includes(fact),
+    );
+    return {
+      id: old.id,
+      by: request.by === undefined ? null : draft.fact(request.by).id,
+      affected: [...affected.map((fact) => factNode(graph, fact)), ...tags.map(({ tag }) => tagNode(tag))],
+      retargeted,
+      unserved,
+      gate: gate ?? null,
+    };
+  });
+}
+
+interface Ripple {
   /** All that is current below the old fact, nearest first. */
   affected: Fact[];
   retargeted: string[];
@@ -19,7 +61,7 @@ export interface Ripple {
   gate: string | undefined;
 }
 
-export async function supersedeFact(draft: Draft, { id, by, retarget }: Supersession, date: string): Promise<Ripple> {
+async function supersedeFact(draft: Draft, { id, by, retarget }: Supersession, date: string): Promise<Ripple> {
   const { graph } = draft;
   const old = draft.fact(id);
   const heir = by === undefined ? undefined : draft.fact(by);

@@ -1,3 +1,4 @@
+import type { LintOptions } from "../../lint/commands.ts";
 import { buildGraph, type Graph } from "../graph/graph.ts";
 import { diskSource } from "../host/disk-source.ts";
 import { tryGit } from "../host/git.ts";
@@ -8,7 +9,7 @@ import { type FileSource, overlay } from "../model/source.ts";
 import { type Caches, loadLayer } from "./files.ts";
 import { openCache } from "./host/cache.ts";
 import { addNotes } from "./notes.ts";
-import type { LayerOptions, LintOptions } from "./options.ts";
+import type { LayerOptions } from "./options.ts";
 import { readConfig } from "./settings.ts";
 
 export interface Place {

@@ -1,48 +1,68 @@
+import type { Command as Program } from "commander";
 import { packageVersion } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { maskedLines } from "../core/load/files.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
 import { BASELINE } from "../core/model/layout.ts";
+import type { OptionTable, ValuesOf } from "../core/model/options.ts";
 import { inert } from "../core/model/terminal.ts";
-import { listed, plural } from "../core/model/words.ts";
+import { plural } from "../core/model/words.ts";
+import { type LintOptions, lint } from "../lint/commands.ts";
 import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
 import { renderFindings, unfolded } from "../lint/report/text.ts";
-import { print } from "./command.ts";
-import type { LintFlags } from "./commands/lint.ts";
+import { verdictOf } from "../lint/verdict.ts";
+import { declare, type OutputFlags } from "./flags.ts";
 import { writeNote } from "./host/terminal.ts";
+import { print, runAndPrint } from "./print.ts";
 
-export async function runLint(flags: LintFlags): Promise<void> {
-  const { root, cache, staged, range, rule: rules } = flags;
-  if (flags.dryRun && !flags.fix) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
+const otherModes = ["staged", "range", "scanFiles"];
+
+/** What only the command line adds to a lint. */
+const flagTable = {
+  strict: { type: "flag", help: "fail on warnings too" },
+  maxWarnings: { type: "count", least: 0, help: "fail on more than n warnings" },
+  fix: { type: "flag", help: "apply the safe fixes, then report what is left", conflicts: otherModes },
+  dryRun: { type: "flag", help: "with --fix: print the diff and write nothing" },
+  verbose: { type: "flag", help: "list everything that the text format folds" },
+  writeBaseline: {
+    type: "flag",
+    help: `accept today's findings in ${BASELINE}`,
+    conflicts: [...otherModes, "rule", "dryRun"],
+  },
+  scanFiles: {
+    type: "texts",
+    usage: "--scan-files <file...>",
+    help: "look only for credentials, in any files",
+    conflicts: ["staged", "range"],
+  },
+} as const satisfies OptionTable;
+
+type LintFlags = ValuesOf<typeof flagTable> & LintOptions & OutputFlags;
+
+export function declareLint(program: Program): void {
+  declare(program, { ...lint.declaration, options: { ...lint.declaration.options, ...flagTable } }, runLint);
+}
+
+async function runLint(flags: LintFlags): Promise<void> {
+  const { root, cache, rules, dryRun } = flags;
+  if (dryRun && !flags.fix) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
+  if (dryRun) return void (await runAndPrint((await import("../write/commands/fix.ts")).fix.declaration, flags));
   if (flags.scanFiles) {
-    const { scanFiles } = await import("../lint/scan-files.ts");
-    const scan = await scanFiles(flags.scanFiles, root);
+    const scan = await (await import("../lint/scan-files.ts")).scanFiles(flags.scanFiles, root);
     return report(flags, scan.root, scan);
   }
-  if (flags.fix && flags.dryRun) {
-    const [{ fix }, { printEdit }] = await Promise.all([import("../write/writers.ts"), import("./print-edit.ts")]);
-    return printEdit(flags, await fix({ root, cache, rules, dryRun: true }), "");
+  if (flags.fix) {
+    const { note, isRefused } = await (await import("../write/fix-findings.ts")).fixBeforeLint({ root, cache, rules });
+    if (note) writeNote(inert(note));
+    if (isRefused) process.exitCode = 1;
   }
-  if (flags.fix) await applyFixes(flags);
   if (flags.writeBaseline) {
     const { writeBaseline } = await import("../lint/baseline.ts");
     writeNote(`${BASELINE} accepts ${plural(await writeBaseline({ root, cache }), "finding")}. Commit it.`);
   }
-  const inspection = await inspect({ root, cache, staged, range, rules });
+  const inspection = await inspect(flags);
   return report(flags, inspection.layer.root, inspection);
-}
-
-/** When fixing is refused, the findings that follow say what stands in the way. */
-async function applyFixes({ root, cache, rule: rules }: LintFlags): Promise<void> {
-  try {
-    const { fixed, files } = await (await import("../write/writers.ts")).fix({ root, cache, rules });
-    if (files.length > 0) writeNote(inert(`Fixed ${plural(fixed, "finding")} in ${listed(files, 3)}.`));
-  } catch (error) {
-    if (!(error instanceof MemlintError) || error.exitCode !== 1) throw error;
-    writeNote(inert(`Nothing was fixed. ${error.message}`));
-    process.exitCode = 1;
-  }
 }
 
 async function report(
@@ -51,9 +71,9 @@ async function report(
   { layer, findings, accepted }: Partial<Inspection> & { findings: Diagnosis[] },
 ): Promise<void> {
   const result = resultOf(layer?.graph, findings);
-  const { live, archived, sessions, errors, warnings } = result.summary;
-  const hasTooManyWarnings = warnings > (flags.strict ? 0 : (flags.maxWarnings ?? Infinity));
-  if (errors > 0 || hasTooManyWarnings) process.exitCode = 1;
+  const { live, archived, sessions } = result.summary;
+  const { fails, limit } = verdictOf(result.summary, flags);
+  if (fails) process.exitCode = 1;
 
   await print(flags, result, async (colors) => {
     if (flags.format !== "text") return renderForCi(flags.format, findings, root);
@@ -72,11 +92,7 @@ async function report(
         ? `${plural(live, "live fact")}, ${archived} archived and ${plural(sessions, "log")}`
         : plural(flags.scanFiles?.length ?? 0, "file"),
       accepted: accepted?.length ?? 0,
-      limit: hasTooManyWarnings
-        ? flags.strict
-          ? "--strict allows no warning."
-          : `--max-warnings allows ${flags.maxWarnings}.`
-        : undefined,
+      limit,
     });
   });
 }

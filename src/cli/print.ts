@@ -1,0 +1,45 @@
+import type { Command } from "../core/model/command.ts";
+import { type Colors, colorsFor, inert } from "../core/model/terminal.ts";
+import type { EditResult } from "../write/result.ts";
+import type { OutputFlags } from "./flags.ts";
+import { wantsColor, writeNote, writeOut, writeOutputFile } from "./host/terminal.ts";
+
+/** Runs a command and prints its result. */
+export async function runAndPrint<Options, Result extends object>(
+  command: Command<Options, Result>,
+  { format, output, ...given }: OutputFlags,
+): Promise<Result | undefined> {
+  const options = given as Options;
+  const page = format === "html" ? await command.page?.(options) : undefined;
+  const result = page ? page.result : await command.run(options);
+  const edit = result && "files" in result && "findings" in result ? (result as object as EditResult) : undefined;
+  await print({ format, output }, result, async (colors) => {
+    // A dry run prints its diff and nothing else.
+    if (edit?.diff !== undefined) return inert(edit.diff);
+    if (page) return page.html;
+    const text = (await command.render?.(result as Result, { format, colors }, options)) ?? "";
+    return edit ? inert(text) : text;
+  });
+  if (edit && format !== "json") noteFindings(edit);
+  return result;
+}
+
+/** Prints `result` for `--format json`, and otherwise what `render` makes of it. */
+export async function print(
+  { format, output }: OutputFlags,
+  result: unknown,
+  render: (colors: Colors) => Promise<string>,
+): Promise<void> {
+  const text = format === "json" ? JSON.stringify(result, null, 2) : await render(colorsFor(!output && wantsColor()));
+  const whole = text === "" || text.endsWith("\n") ? text : `${text}\n`;
+  if (output) writeOutputFile(output, whole);
+  else writeOut(whole);
+}
+
+/** A writer's new findings go to stderr, so that a script can read an id from stdout. */
+function noteFindings({ diff, findings }: EditResult): void {
+  if (diff === "") writeNote("Nothing would change.");
+  for (const { file, line, column, severity, rule, message } of findings) {
+    if (severity !== "info") writeNote(inert(`${file}:${line}:${column}  ${severity}  ${rule}\n  ${message}`));
+  }
+}

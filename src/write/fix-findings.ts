@@ -1,0 +1,35 @@
+import { MemlintError } from "../core/model/errors.ts";
+import { listed, plural } from "../core/model/words.ts";
+import { inspectLayer } from "../lint/lint.ts";
+import type { FixOptions } from "./commands/fix.ts";
+import { edit } from "./edit.ts";
+import { applyFixes } from "./fixes.ts";
+import type { EditResult } from "./result.ts";
+
+/** Applies the safe fixes of the findings that a lint would report. */
+export function fix(options: FixOptions): Promise<EditResult & { fixed: number }> {
+  return edit(options, "moves", async ({ draft, layer, date }) => {
+    let fixed = 0;
+    // One repair can show the need for another: a fact that comes back may hold an older one, and change its tier.
+    for (let round = 0; round < 3; round++) {
+      const { findings } = await inspectLayer({ ...layer, graph: draft.graph }, options.rules);
+      const fixes = findings.flatMap(({ fix }) => fix ?? []);
+      const before = draft.graph;
+      await applyFixes(draft, fixes, date);
+      if (draft.graph === before) break;
+      fixed += fixes.length;
+    }
+    return { fixed };
+  });
+}
+
+/** Fixes ahead of a lint, and says what happened. A refusal stops nothing, since the findings show what is in the way. */
+export async function fixBeforeLint(options: FixOptions): Promise<{ note?: string; isRefused?: true }> {
+  try {
+    const { fixed, files } = await fix(options);
+    return files.length > 0 ? { note: `Fixed ${plural(fixed, "finding")} in ${listed(files, 3)}.` } : {};
+  } catch (error) {
+    if (!(error instanceof MemlintError) || error.exitCode !== 1) throw error;
+    return { note: `Nothing was fixed. ${error.message}`, isRefused: true };
+  }
+}
