@@ -9,5 +9,3 @@ export async function loadGraph(options: GraphOptions = {}): Promise<GraphView> 
   const layer = await openLayer(options);
   return graphView(layer.graph, await readTags(layer), options.all ?? false);
 }
-
-export { pageOf } from "./page/load.ts";
