@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,6 +7,7 @@ import { ruleNames } from "../src/lint/catalog.ts";
 import { verifySettings } from "../src/verify/options.ts";
 import { bundleCli } from "./bundle-cli.ts";
 import { noticesFor } from "./notices.ts";
+import { emitTypes } from "./types.ts";
 import { warmUp } from "./warm-up.ts";
 
 /** Caches are keyed on this, so that no result outlives the code that made it. */
@@ -53,7 +53,7 @@ const page = await build({
 });
 // Each page that is sent around is a copy of these libraries.
 appendFileSync("dist/page.js", `/*\n${noticesFor(Object.keys(page.metafile.inputs)).replaceAll("\r", "")}*/\n`);
-execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });
+emitTypes();
 writeFileSync(
   "dist/schema.json",
   `${JSON.stringify(jsonSchema({ rules: ruleNames, verify: verifySettings }), null, 2)}\n`,

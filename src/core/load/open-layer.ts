@@ -1,4 +1,3 @@
-import type { LintOptions } from "../../lint/commands.ts";
 import { buildGraph, type Graph } from "../graph/graph.ts";
 import { diskSource } from "../host/disk-source.ts";
 import { tryGit } from "../host/git.ts";
@@ -53,7 +52,9 @@ export async function openLayer(options: LayerOptions = {}): Promise<OpenLayer> 
 }
 
 /** Like `openLayer`, for commands that also work on notes and records alone. */
-export async function openMemory(options: Pick<LintOptions, "root" | "cache" | "unsaved"> = {}): Promise<OpenLayer> {
+export async function openMemory(
+  options: LayerOptions & { unsaved?: Record<string, string> } = {},
+): Promise<OpenLayer> {
   const place = findProject(options);
   const memory = await openSource(place, diskSource(place.root, place.repository), options.unsaved);
   if (memory.graph.layer.files.length === 0) throw noMemory(options.root);
