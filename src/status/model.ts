@@ -30,6 +30,8 @@ export interface StatusResult {
   checks: Check[];
   /** The open gaps. */
   gaps: GapProgress[];
+  /** How many gaps are delivered, those in the archive included. */
+  delivered: number;
   gates: GraphNode[];
   lastLog: { name: string; file: string; summary: string } | null;
   next: NextStep;

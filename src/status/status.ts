@@ -18,7 +18,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
   const root = findRoot(options.root);
   const machine = machineChecks(root ?? realPath(options.root ?? "."));
   const stopped = (check: Check, next: StatusResult["next"]): StatusResult =>
-    resultOf([...machine, check], { gaps: [], gates: [], lastLog: null, next });
+    resultOf([...machine, check], { gaps: [], delivered: 0, gates: [], lastLog: null, next });
   if (!root) {
     const next = { action: "init", command: "memlint init", reason: "There is no memory layer here." } as const;
     return stopped({ name: "layer", status: "fail", detail: "no memory/continuity.md" }, next);
@@ -30,7 +30,8 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
     const errors = findings.filter(({ severity }) => severity === "error");
     const warnings = findings.filter(({ severity }) => severity === "warning");
     const { hook, ci } = installedGuards(root);
-    const gaps = gapProgress(graph).filter(({ state }) => state === "open");
+    const progress = gapProgress(graph);
+    const gaps = progress.filter(({ state }) => state === "open");
     const last = graph.layer.logs.findLast(({ review }) => !review);
     const checks: Check[] = [
       ...machine,
@@ -50,6 +51,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
     ];
     return resultOf(checks, {
       gaps,
+      delivered: progress.length - gaps.length,
       gates: graph.present.filter(isOpenGate).map((gate) => factNode(graph, gate)),
       lastLog: last ? { name: last.name, file: last.file, summary: last.summary } : null,
       next: nextStep(graph, errors, gaps),

@@ -24,7 +24,10 @@ function progressOf({ designs, openThreads, closedThreads, verification }: GapPr
   return parts.filter(Boolean).join(", ") || "not started";
 }
 
-export function renderStatus({ health, checks, gaps, gates, lastLog, next }: StatusResult, colors: Colors): string {
+export function renderStatus(
+  { health, checks, gaps, delivered, gates, lastLog, next }: StatusResult,
+  colors: Colors,
+): string {
   const paint = { ok: colors.green, info: colors.dim, warn: colors.yellow, fail: colors.red };
   const overall = { healthy: colors.green, degraded: colors.yellow, critical: colors.red }[health];
   const table = checks.map(
@@ -32,6 +35,9 @@ export function renderStatus({ health, checks, gaps, gates, lastLog, next }: Sta
   );
   return [
     [`${colors.bold("Health:")} ${overall(health)}`, ...table].join("\n"),
+    ...(delivered > 0
+      ? [`${colors.bold("Delivered:")} ${delivered} of ${plural(delivered + gaps.length, "gap")}`]
+      : []),
     ...rows(
       "Open gaps",
       gaps.map((gap) => `${gap.id}  ${clipped(gap.title, 56)}  (${progressOf(gap)})`),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyReview, loadGraph, planReview } from "../../src/index.ts";
+import { applyReview, loadGraph, planReview, status } from "../../src/index.ts";
 import { renderReview } from "../../src/review/markdown.ts";
 import { CONTINUITY, fact, layer, logs, NO_RITUALS, references, vision } from "../support/layer.ts";
 
@@ -25,6 +25,7 @@ test("a delivered gap counts as before once it is archived with its design and w
   expect(renderReview(after)).toContain(
     "| `bp-search` Search works. | closed, archived | `use-index`, `build-index` (closed) |",
   );
+  expect(await status({ root })).toMatchObject({ gaps: [], delivered: 1 });
   const { nodes } = await loadGraph({ root, all: true });
   expect(nodes.filter(({ dropped }) => dropped).map(({ id }) => id)).toEqual(["bp-kiosk"]);
 });
