@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { oneLine } from "../model/words.ts";
 import { git, tryGit } from "./git.ts";
 import { fromRoot } from "./git-source.ts";
 import type { Repository } from "./repository.ts";
@@ -6,13 +7,19 @@ import type { Repository } from "./repository.ts";
 export interface Commit {
   hash: string;
   subject: string;
-  /** The values of its `Serves:` trailers. */
+  /** The values of its `Serves:` lines. */
   serves: string[];
 }
 
-/** Commits with a `Serves:` trailer, newest first: those in `range`, or those that touched `path`. */
+/**
+ * git sees trailers only in the last paragraph, but a squash merge moves them up, and may indent them or list them.
+ * As in a trailer, a line that is indented further continues the value.
+ */
+const servesLine = /^([ \t]*)(?:[*-] )?serves *:(.*(?:\n\1[ \t]+(?!serves *:)\S.*)*)/gim;
+
+/** Commits with a `Serves:` line, newest first: those in `range`, or those that touched `path`. */
 export function servingCommits({ top, prefix }: Repository, range = "HEAD", path?: string): Commit[] {
-  const format = "--format=%H%x1f%s%x1f%(trailers:key=Serves,valueonly,unfold)";
+  const format = "--format=%H%x1f%s%x1f%B";
   const scope = path === undefined ? ["--"] : ["--", `:(literal)${posix.normalize(prefix + path)}`];
   const args = [
     "log",
@@ -20,7 +27,7 @@ export function servingCommits({ top, prefix }: Repository, range = "HEAD", path
     "--no-show-signature",
     "--basic-regexp",
     "-i",
-    "--grep=^serves *:",
+    "--grep=^[[:space:]*-]*serves *:",
     format,
     "--ignore-missing",
     range,
@@ -29,10 +36,10 @@ export function servingCommits({ top, prefix }: Repository, range = "HEAD", path
   return git(top, args)
     .split("\0")
     .map((record) => record.split("\x1f"))
-    .map(([hash = "", subject = "", values = ""]) => ({
+    .map(([hash = "", subject = "", message = ""]) => ({
       hash: hash.slice(0, 10),
       subject,
-      serves: values.split("\n").filter(Boolean),
+      serves: [...message.matchAll(servesLine)].flatMap(([, , value = ""]) => oneLine(value) || []),
     }))
     .filter(({ serves }) => serves.length > 0);
 }
