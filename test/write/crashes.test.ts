@@ -56,8 +56,8 @@ describe.each([
       );
       expect((await stateOf(repo)).facts.map((entry) => entry.split(" ")[0])).toEqual(expect.arrayContaining(ids));
       // Stands in for the few seconds after which a dead holder's lock is taken over.
-      for (const lock of readdirSync(repo.path(".git/memlint")).filter((name) => name.endsWith(".lock")))
-        utimesSync(repo.path(`.git/memlint/${lock}`), 1, 1);
+      for (const lock of readdirSync(repo.path(".git")).filter((name) => name.endsWith(".lock")))
+        utimesSync(repo.path(`.git/${lock}`), 1, 1);
       expect(repo.memlint(...args).status).toBe(0);
       expect(await stateOf(repo)).toEqual(expected);
       expect(Object.keys(repo.snapshot()).filter((path) => !path.endsWith(".md"))).toEqual([]);

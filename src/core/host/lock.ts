@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import lockfile from "proper-lockfile";
@@ -9,17 +9,30 @@ import type { Repository } from "./repository.ts";
 /** A holder that was killed stops refreshing its lock, which another writer then takes over. */
 const STALE_MS = 5000;
 
-/** One writer at a time for each layer. The lock lies in the git folder, or else in the system's temporary one. */
+/**
+ * The git folder itself, since root may own `.git/memlint` after a run in a container. A sandbox may keep even that
+ * read-only, and then the system's temporary folder has to do.
+ */
+function lockFolder(repository: Repository | undefined): string {
+  if (!repository) return tmpdir();
+  try {
+    accessSync(repository.gitDir, constants.W_OK);
+    return repository.gitDir;
+  } catch {
+    return tmpdir();
+  }
+}
+
+/** One writer at a time for each layer. */
 export async function withLock<Result>(
   root: string,
   repository: Repository | undefined,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const folder = repository ? join(repository.gitDir, "memlint") : tmpdir();
+  const folder = lockFolder(repository);
   const name = `memlint-${createHash("sha256").update(root).digest("hex").slice(0, 16)}`;
   let release: () => Promise<void>;
   try {
-    mkdirSync(folder, { recursive: true });
     const options = { realpath: false, stale: STALE_MS, onCompromised: () => {} };
     const attempt = (): Promise<() => Promise<void>> => lockfile.lock(join(folder, name), options);
     release = await attempt().catch((error: NodeJS.ErrnoException) => {
