@@ -52,19 +52,23 @@ export interface Rule {
   severity: Severity;
   /** Its severity under the strict preset. */
   strict?: Severity;
+  /** It runs only under the strict preset, or when the configuration gives it a severity. */
+  onlyStrict?: true;
   /** While the Vision is a draft, an error becomes a warning and a warning an info. `needed` is also silent with no Vision. */
   vision?: "needed" | "softens";
   /** It runs only with `--staged` or `--range`. */
   compares?: true;
   /** One more log can be enough to make it fire. */
   ages?: true;
+  /** Its findings are left to the review, so a change never introduces one. */
+  neverNew?: true;
   /** It is silent while a file that could hold these cannot be read, since its findings would be guesses. */
   needs?: ("facts" | "logs")[];
   /** It reads `outside`. That is costly, so it is gathered for the parent of a change only if such a rule fired. */
   looksOutside?: true;
   /** `--fix` can repair it. */
   fixes?: true;
-  /** Its warnings are housekeeping, which the text format folds into one line that ends with this advice. */
+  /** Its findings are housekeeping, which the text format folds into one line that ends with this advice. */
   routine?: string;
   /** Only a person can settle its findings, so the review lists them, under this label. */
   needsPerson?: "drift" | "contradiction";

@@ -4,8 +4,9 @@ import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "stale-metadata",
-  severity: "warning",
+  severity: "info",
   ages: true,
+  neverNew: true,
   fixes: true,
   needs: ["facts", "logs"],
   routine: "Refresh with `memlint lint --fix`",

@@ -8,13 +8,17 @@ import { defineRule } from "../rule.ts";
 
 export default defineRule({
   name: "untraced-change",
-  severity: "info",
-  strict: "warning",
+  severity: "warning",
+  onlyStrict: true,
   vision: "needed",
   compares: true,
   needs: ["facts", "logs"],
   *check({ graph, outside, change }) {
-    const work = change?.files.filter((file) => !isLayerPath(file) && !file.startsWith("../")) ?? [];
+    const tagged = new Set(
+      outside.tags.filter(({ targets }) => resolveTargets(targets, graph).known.length > 0).map(({ file }) => file),
+    );
+    const work =
+      change?.files.filter((file) => !isLayerPath(file) && !file.startsWith("../") && !tagged.has(file)) ?? [];
     if (!change || !work[0]) return;
     const trailers = outside.tags
       .filter(({ commit }) => commit)

@@ -27,7 +27,7 @@ export function runRules(context: Context, config: Config, rules: Rule[] = allRu
   const findings: Diagnosis[] = [];
 
   for (const rule of rules) {
-    const level = config.rules?.[rule.name] ?? (config.preset === "strict" ? rule.strict : undefined) ?? rule.severity;
+    const level = levelOf(rule, config);
     if (level === "off" || (rule.compares && !change) || (rule.vision === "needed" && !graph.vision)) continue;
     if (rule.needs?.some((need) => unread.has(need))) continue;
     const given = rule.judgesSuppressions ? { ...context, idle: suppressions.idle() } : context;
@@ -37,12 +37,18 @@ export function runRules(context: Context, config: Config, rules: Rule[] = allRu
       if (isConflicted && !rule.neverAccepted) continue;
       const capped = report.doubtful && level === "error" ? "warning" : level;
       const severity = rule.vision && graph.vision?.draft ? SOFTER[capped] : capped;
-      if (severity) findings.push(diagnosisOf(rule.name, severity, report));
+      if (!severity) continue;
+      const finding = diagnosisOf(rule.name, severity, report);
+      findings.push(change && rule.neverNew ? { ...finding, preexisting: true } : finding);
     }
     // Whether a rule that compares two states fires depends on the change, so its suppressions are never idle.
     if (!rule.compares) suppressions.ran(rule.name);
   }
   return findings.sort(byPlace);
+}
+
+function levelOf({ name, severity, strict, onlyStrict }: Rule, { rules, preset }: Config): Severity | "off" {
+  return rules?.[name] ?? (preset === "strict" ? (strict ?? severity) : onlyStrict ? "off" : severity);
 }
 
 const SOFTER: Record<Severity, Severity | undefined> = { error: "warning", warning: "info", info: undefined };

@@ -10,6 +10,8 @@ export interface RulePage {
   fixable: boolean;
   /** It runs only with `--staged` or `--range`. */
   compares: boolean;
+  /** It runs only under the strict preset. */
+  onlyStrict: boolean;
   /** The page's first paragraph. */
   summary: string;
   page: string;
@@ -27,6 +29,7 @@ export function explain(name?: string): RulePage[] {
       severity: rule.severity,
       fixable: rule.fixes === true,
       compares: rule.compares === true,
+      onlyStrict: rule.onlyStrict === true,
       summary,
       page,
     };

@@ -38,7 +38,7 @@ describe("--staged", () => {
     expect([statusWith(broken("a-b"), fact("a-b")), statusWith(fact("a-b"), broken("a-b"))]).toEqual([1, 0]);
   });
 
-  test("ageing is nobody's fault, but a wrong tier typed by hand is", async () => {
+  test("ageing is nobody's fault, and a stale tier is left to the review", async () => {
     const before = {
       "memory/decay-policy.md": "- review_every: 21\n",
       [CONTINUITY]: fact("a-b") + fact("c-d"),
@@ -48,7 +48,29 @@ describe("--staged", () => {
     expect(await introduced(before, log)).toEqual([]);
     expect(
       await introduced(before, { ...log, [CONTINUITY]: fact("a-b") + fact("c-d", undefined, { tier: "working" }) }),
-    ).toEqual(["stale-metadata c-d continuity.md:4"]);
+    ).toEqual([]);
+  });
+
+  test("says nothing of a stale tier, which a plain lint gives as an info", () => {
+    const repo = repository({ [CONTINUITY]: "# C\n", ...logs(1, { 1: references("a-b") }) });
+    repo.write({ [CONTINUITY]: fact("a-b", undefined, { tier: "archive-candidate" }) });
+    repo.git("add", "-A");
+    expect(repo.memlint("--staged", "--strict").stdout).toBe("No findings in 1 live fact, 0 archived and 1 log.\n");
+    expect(repo.json().findings).toMatchObject([{ rule: "stale-metadata", severity: "info" }]);
+  });
+
+  test("untraced-change needs the strict preset, and passes a tagged file", async () => {
+    const untraced = async (config, change) => {
+      const before = {
+        ...vision(),
+        [CONTINUITY]: fact("the-work", "[ ] Work"),
+        ".memlint.json": JSON.stringify(config),
+      };
+      return (await introduced(before, change)).filter((finding) => finding.startsWith("untraced-change"));
+    };
+    const change = { "src/a.ts": "// serves: the-work\n", "src/b.ts": "" };
+    expect(await untraced({ code: ["src"] }, change)).toEqual([]);
+    expect(await untraced({ code: ["src"], preset: "strict" }, change)).toEqual(["untraced-change - src/b.ts:1"]);
   });
 
   test("a secret is known by its value", async () => {
@@ -225,7 +247,11 @@ describe("the change rules stay silent", () => {
 
 describe("--range", () => {
   function branched(message = "Work") {
-    const repo = repository({ ...vision(), [CONTINUITY]: broken("a-b") + fact("the-work", "[ ] Work") });
+    const repo = repository({
+      ...vision(),
+      [CONTINUITY]: broken("a-b") + fact("the-work", "[ ] Work"),
+      ".memlint.json": '{ "rules": { "untraced-change": "warning" } }',
+    });
     repo.git("checkout", "-qb", "topic");
     repo.write({ "src/a.ts": "" });
     repo.append(CONTINUITY, broken("c-d"));
@@ -242,7 +268,7 @@ describe("--range", () => {
       .map(({ rule, severity }) => `${rule} ${severity}`);
 
   test.each([["main", "topic"], ["main..topic"], ["main...topic"]])("compares from the merge base: %s", (...range) => {
-    expect(fresh(branched(), ...range)).toEqual(["broken-trace error", "untraced-change info"]);
+    expect(fresh(branched(), ...range)).toEqual(["broken-trace error", "untraced-change warning"]);
   });
 
   test("reads Serves: trailers", () => {
@@ -250,8 +276,18 @@ describe("--range", () => {
     expect(fresh(branched("Work\n\nServes: the-wrok"), "main..topic")).toEqual([
       "broken-trace warning",
       "broken-trace error",
-      "untraced-change info",
+      "untraced-change warning",
     ]);
+  });
+
+  test.each([
+    ["above other trailers", "Work\n\nServes: the-work\n\nReviewed-by: Test <test@example.com>"],
+    ["below a sentence", "Work\n\nIt was slow.\nServes: the-work\nNow it is not."],
+    ["indented by a squash", "Squashed commit of the following:\n\n    Work\n\n    Serves: the-work\n\nMore."],
+    ["in a list", "Work\n\n* Add it\n* serves: the-work\n\nMore."],
+    ["folded", "Work\n\nServes: c-d,\n  the-work\n\nMore."],
+  ])("reads a Serves: line %s", (_, message) => {
+    expect(fresh(branched(message), "main..topic")).toEqual(["broken-trace error"]);
   });
 
   test("tells a shallow clone how to fetch the base", () => {

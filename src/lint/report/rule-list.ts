@@ -2,8 +2,10 @@ import { groupBy } from "../../core/model/lists.ts";
 import type { Colors } from "../../core/model/terminal.ts";
 import type { RulePage } from "../explain.ts";
 
-export function traitsOf({ severity, fixable, compares }: RulePage): string {
-  return [severity, fixable && "--fix", compares && "--staged and --range only"].filter(Boolean).join(", ");
+export function traitsOf({ severity, fixable, compares, onlyStrict }: RulePage): string {
+  return [severity, onlyStrict && "strict preset only", fixable && "--fix", compares && "--staged and --range only"]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** One rule's page, or a list of several. */

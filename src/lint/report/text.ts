@@ -64,7 +64,7 @@ export function renderFindings(
       const cure = ruleOf({ rule }).routine ?? `See \`memlint lint --verbose --rule ${rule}\` with the same flags`;
       return `${paint[severity](severity)}  ${rule} ×${names.length}: ${inert(listed(names, 2))}. ${cure}.`;
     });
-  const older = findings.filter(({ preexisting }) => preexisting).length;
+  const older = findings.filter((finding) => finding.preexisting && (verbose || !ruleOf(finding).neverNew)).length;
   if (older > 0 && !verbose)
     lines.push(
       colors.dim(
