@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import remarkGfm from "remark-gfm";
 import { findRoot, pathWithin, realPath } from "./core/host/root.ts";
 import { roleOf } from "./core/model/layout.ts";
 import { lint } from "./lint/lint.ts";
@@ -16,8 +17,14 @@ export interface LintedFile {
 
 const FATAL = { error: true, warning: false, info: undefined };
 
-/** Reports the findings of the file in hand, by its unsaved text. Files outside a memory layer are left alone. */
-export default function remarkMemlint(): (tree: unknown, file: LintedFile) => Promise<undefined> {
+/**
+ * Reports the findings of the file in hand, by its unsaved text. Files outside a memory layer are left alone.
+ *
+ * It also turns on GFM, without which an editor's "format document" would escape every checkbox and mangle tables.
+ */
+export default function remarkMemlint(this: unknown): (tree: unknown, file: LintedFile) => Promise<undefined> {
+  // With single tildes on, formatting would strike out what lies between `~5 ms` and `9 ms~`.
+  remarkGfm.call(this, { singleTilde: false });
   return async (_tree, file) => {
     const absolute = file.path ? realPath(resolve(file.cwd, file.path)) : undefined;
     const root = absolute && findRoot(undefined, absolute);

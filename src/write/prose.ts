@@ -5,7 +5,8 @@ export function asProse(text: string): string {
   return oneLine(text.replace(/[^\P{Cc}\s]/gu, ""))
     .replace(/<!(?=[-–—])/g, "&lt;!")
     .replace(/^(\d{1,9})([.)])(?= |$)/, "$1\\$2")
-    .replace(/^(?=[-+*#](?: |$)|#{2,6} |[<>|]|```|~~~|\[.{0,2}\]|\[[^\]]*\]:|[-=_* ]+$)/, "\\");
+    .replace(/^\\?\[(?=.{0,3}\])/, "&#91;")
+    .replace(/^(?=[-+*#](?: |$)|#{2,6} |[<>|]|```|~~~|\[[^\]]*\]:|[-=_* ]+$)/, "\\");
 }
 
 export function codeSpan(text: string): string {

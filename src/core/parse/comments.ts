@@ -23,6 +23,7 @@ export function readComments(doc: Document): { comments: Comment[]; problems: Pr
   const hidden = (offset: number, message: string): void => {
     problems.push({ rule: "malformed-footer", ...doc.point(offset), message, key: "hidden" });
   };
+  // The comment or unclosed fence that the search is in, and the next `-->`.
   let outer = { start: 0, end: 0, reported: false };
   let close = 0;
 
@@ -94,8 +95,11 @@ export function readSuppressions(
     if (file) return { ...at, rules };
     const around = facts.findLast(({ line, endLine }) => line <= at.line && at.line <= endLine);
     const top = partition(doc.blocks, ({ line }) => line <= at.line);
-    const stands = leaf.block.type === "html" && leaf.parents.length === 0;
-    const block = stands ? doc.blocks.find((next, index) => index >= top && next.type !== "html") : doc.blocks[top - 1];
+    // A comment that stands alone covers the block below it. Any other covers the block that it is in.
+    const standsAlone = leaf.block.type === "html" && leaf.parents.length === 0;
+    const block = standsAlone
+      ? doc.blocks.find((next, index) => index >= top && next.type !== "html")
+      : doc.blocks[top - 1];
     const covered = around ?? facts.find(({ line }) => line === block?.line) ?? block ?? leaf.block;
     return { ...at, rules, lines: [covered.line, covered.endLine] };
   });

@@ -31,7 +31,7 @@ export function readContents(doc: Document, top: Block, leaves: Leaf[]): Content
       if (claim) claims.push(claim);
     }
     for (const target of servesIn(doc, leaf)) serves.push(target);
-    for (const { index, 1: id = "" } of source.includes("(ADR-") ? source.matchAll(/\((ADR-\d+)\)/g) : []) {
+    for (const { index, 1: id = "" } of source.includes("ADR-") ? source.matchAll(/[(（](ADR-\d+)\\?[)）]/g) : []) {
       if (!doc.isInside(leaf.start + index, "code", "struck"))
         records.push({ id, ...doc.point(leaf.start + index + 1) });
     }

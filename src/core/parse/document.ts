@@ -32,14 +32,19 @@ export interface Document extends Text {
 }
 
 const FRONT_MATTER =
-  /^---[ \t]*\n(?=[\w"'-]+[ \t]*:|---|#[^\n]*\n[\w-]+:)(?:[^\n]*\n){0,500}?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+  /^---[ \t]*\n(?=[\w"'-]+[ \t]*[:：]|---|#[^\n]*\n[\w-]+:)(?:[^\n]*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+
+/** How many lines of front matter a file opens with. Text with a footer in it is Markdown between two rules. */
+export function frontMatterLines(source: string): number {
+  const [found] = FRONT_MATTER.exec(source) ?? [];
+  return found && found.search(FOOTER_START) < 0 ? found.trimEnd().split("\n").length : 0;
+}
 
 /** `source` starts on line `first` of its file, at a top-level block. */
 export function readDocument(source: string, memo: Memo, first = 1): Document {
   const text = indexText(source, first);
   const lines = closeFooters(text);
-  const frontMatter = first === 1 ? FRONT_MATTER.exec(source)?.[0] : undefined;
-  if (frontMatter) lines.fill("", 0, frontMatter.trimEnd().split("\n").length);
+  if (first === 1) lines.fill("", 0, frontMatterLines(source));
   return documentOf(text, outline(lines, first, memo), memo);
 }
 

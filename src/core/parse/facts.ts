@@ -13,7 +13,7 @@ export interface Facts {
   problems: Problem[];
 }
 
-/** Reads a footer, and notes what is wrong with it. */
+/** Reads a footer, and adds what is wrong with it to `problems`. */
 export function footerOf(doc: Document, { start, end }: Comment, problems: Problem[]): ReadFooter {
   const read = readFooter(doc.source.slice(start, end), doc.point(start), doc.point(end));
   const { id, footer, fault } = read;
@@ -61,7 +61,8 @@ export function readFacts(doc: Document, comments: Comment[], file: string, plac
     const inner = innerOwners(owners, index);
     const checkbox = boxOf(doc, block);
     const text = ownText(doc, owner, inner, checkbox?.length ?? 0);
-    const { title, tag, gate, dropped } = readOpening(text, doc.words);
+    const opening = block.type === "row" ? doc.cells(text).filter(Boolean).join(" — ") : text;
+    const { title, tag, gate, dropped } = readOpening(opening, doc.words);
     const read = owner.footer && footerOf(doc, owner.footer, problems);
     const innerBlocks = new Set(inner.map((other) => other.block));
     const leaves = leavesBetween(doc, block.line, endLine).filter(
@@ -89,7 +90,7 @@ export function readFacts(doc: Document, comments: Comment[], file: string, plac
       underInvariants: section.kind === "invariant" || undefined,
       gate: checkbox && gate,
       dropped: checkbox && dropped,
-      // These gates describe links. They make none.
+      // A Drift or Contradiction gate quotes the `serves` that it is about, so that is no link of its own.
       serves: checkbox && (gate === "drift" || gate === "contradiction") ? undefined : serves,
       inherits: kind === "gap" ? section.serves : undefined,
       supersedes: read?.supersedes,
@@ -111,6 +112,7 @@ function innerOwners(owners: Owner[], index: number): Owner[] {
   return inner;
 }
 
+/** A fact's Markdown without its list marker, checkbox, footer, indent and the facts nested in it. */
 function ownText(doc: Document, { block, endLine, footer }: Owner, inner: Owner[], boxLength: number): string {
   const content = (block.type === "item" && block.children?.[0]) || block;
   const cuts = inner.map((other) => ({ start: doc.offset(other.block.line) - 1, end: doc.end(other.endLine) }));

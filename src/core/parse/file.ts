@@ -10,8 +10,9 @@ import { readFacts } from "./facts.ts";
 import { PastLimit } from "./limits.ts";
 import { type ReadFrom, readLog } from "./log.ts";
 import type { Memo } from "./outline.ts";
+import { readPolicy } from "./policy.ts";
 import { readReferences } from "./references.ts";
-import { readManifest, readPolicy, readState } from "./settings.ts";
+import { readManifest, readState } from "./state.ts";
 import { asDesignDocument, asVision } from "./vision.ts";
 
 /** Reads one file of the layer. `text` has LF line ends and is already masked. */

@@ -1,21 +1,21 @@
 import { type Footer, TIERS } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
 import { isDate } from "../model/log.ts";
+import { matchAt } from "../model/patterns.ts";
 import type { Point } from "../model/position.ts";
 import { clipped, listed, oneLine } from "../model/words.ts";
+import { plainPunctuation } from "./punctuation.ts";
 
 /** Editors with smart punctuation turn `--` into a dash, so that counts as an attempt at a footer too. */
-export const FOOTER_START = /<!(?:--|[–—]-?)\s{0,80}id[ \t]{0,8}:/gi;
+export const FOOTER_START = /<!(?:--|[–—]-?)\s*id[ \t]*[:：]/gi;
 
-const FOOTER_STOP = /-->|<!--|\n[ \t>]*(?:\n|$|(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t])/g;
+const FOOTER_STOP = /-->|<!(?:--|[–—])|\n[ \t>]*(?:\n|$|(?:[-*+]|\d{1,9}[.)]|#{1,6})[ \t])/g;
 
 /** An unclosed footer ends at the next blank line, list item, heading or comment. */
 export function footerEnd(source: string, start: number): { end: number; closed: boolean } {
-  const window = source.slice(start, start + 8192);
-  FOOTER_STOP.lastIndex = 4;
-  const stop = FOOTER_STOP.exec(window);
-  if (stop?.[0] === "-->") return { end: start + stop.index + 3, closed: true };
-  return { end: start + window.slice(0, stop?.index).trimEnd().length, closed: false };
+  const stop = matchAt(FOOTER_STOP, source, start + 4);
+  if (stop?.[0] === "-->") return { end: stop.index + 3, closed: true };
+  return { end: start + source.slice(start, stop?.index).trimEnd().length, closed: false };
 }
 
 export interface Field {
@@ -31,10 +31,11 @@ export function fieldsOf(source: string): Field[] {
   const fields: Field[] = [];
   const body = source.endsWith("-->") ? source.slice(0, -3) : source;
   let offset = 0;
-  for (const part of body.split("|")) {
-    const colon = part.indexOf(":");
+  for (const part of body.split(/[|｜]/)) {
+    const colon = part.search(/[:：]/);
     if (colon >= 0) {
-      const raw = part.slice(colon + 1).replace(/\n[ \t>]*$/, "");
+      // In a table the bar after a value is escaped, and in a quote a wrapped line has its markers.
+      const raw = part.slice(colon + 1).replace(/\n[ \t>]*$|(?<= )\\$/, "");
       const start = offset + colon + 1 + (raw.trim() === "" ? 0 : raw.search(/\S/));
       const key = part
         .slice(0, colon)
@@ -98,10 +99,10 @@ function unwrapped(word: string): string {
 
 /** The ids in a field, without any note in parentheses. Nothing for an empty one, or `none`. */
 export function idsOf(value: string | undefined): string[] | undefined {
-  const ids = value
-    ?.replace(/\([^()]*\)/g, "")
+  const ids = plainPunctuation(value ?? "")
+    .replace(/\([^()]*\)/g, "")
     .split(/[\s,;]+/)
     .map((word) => normalId(unwrapped(word)))
     .filter((word) => !/^(?:|none|n\/a|and|[-–—])$/i.test(word));
-  return ids?.length ? ids : undefined;
+  return ids.length > 0 ? ids : undefined;
 }

@@ -5,11 +5,13 @@ import type { Point } from "../model/position.ts";
 import { oneLine } from "../model/words.ts";
 
 const WORD = new RegExp(ID, "g");
-const AFTER = /[`*_\]]{0,8}\s*(?:[,;(:—–→]|-{1,2}[\s>]|=>|[/+]\s|\.(?:\s|$)|$)/y;
+/** What follows and what precedes an id that stands in a list, as against one inside a sentence. */
+const AFTER = /[`*_\]]*\s*(?:[,;(:—–→]|-{1,2}[\s>]|=>|[/+]\s|\.(?:\s|$)|$)/y;
 const BEFORE = /(?<=^|[,;→]|[-=]>|\s[/+](?=\s))/y;
+const NOTE = /[`*_\]\s]*\((?:cmd\s+`?([0-9a-f]{6,64})|(invalidated))/iy;
 const ARROW_BETWEEN = /^[\s`*_[\]()]*(?:→|-{1,2}>|=>)[\s`*_[]*$/;
 
-export interface Ledger extends Pick<Log, "declarations"> {
+export interface Entries extends Pick<Log, "declarations"> {
   mentions: Set<string>;
   supersessions: NonNullable<Log["supersessions"]>;
 }
@@ -31,7 +33,7 @@ function withoutAsides(source: string): string {
 const KNOWN_LABEL =
   "(?:referenced|created|reactivated|superseded|closed|verified|failed|used|relied|updated|archived|swept)";
 const NEXT_LABEL = new RegExp(
-  `(?<=[;\\n]|\\. )[ \\t]{0,40}(?=[*_]{0,3}${KNOWN_LABEL}(?![\\w-])[^:,;\\n]{0,30}:)`,
+  `(?<=[;\\n]|\\. )[ \\t]*(?=[*_]*${KNOWN_LABEL}(?![\\w-])(?:[^:,;\\n.]|\\.(?! ))*:)`,
   "gi",
 );
 const IS_KNOWN_LABEL = new RegExp(`^${KNOWN_LABEL}(?![\\w-])`);
@@ -43,20 +45,20 @@ export function entryStarts(source: string): number[] {
 }
 
 /** The words before the first colon, in lower case, with any note in parentheses. */
-export function labelOf(source: string): string | undefined {
+export function entryLabel(source: string): string | undefined {
   const colon = withoutAsides(source).indexOf(":");
   return colon < 0 ? undefined : source.slice(0, colon).replace(/[*_`]/g, "").trim().toLowerCase();
 }
 
-/** Adds one entry under Memory References to the ledger. Only a list item can declare. */
+/** Adds one entry under Memory References to the entries. Only a list item can declare. */
 export function readEntry(
   source: string,
   outerLabel: string,
   isItem: boolean,
   pointOf: (offset: number) => Point,
-  ledger: Ledger,
+  entries: Entries,
 ): void {
-  const ownLabel = labelOf(source);
+  const ownLabel = entryLabel(source);
   // Under `Archived:`, the words before a colon are more likely an id than a label of their own.
   const labels = ownLabel && IS_KNOWN_LABEL.test(ownLabel) ? [ownLabel] : [ownLabel, outerLabel];
   if (labels.some((label) => label && /^(?:archived|swept)(?![\w-])/.test(label))) return;
@@ -67,12 +69,12 @@ export function readEntry(
   for (const { 0: word, index } of matches(WORD, source)) {
     const end = index + word.length;
     const id = normalId(word);
-    if (GLUED.test(id)) for (const part of id.split(GLUED)) if (/[-._]/.test(part)) ledger.mentions.add(part);
+    if (GLUED.test(id)) for (const part of id.split(GLUED)) if (/[-._]/.test(part)) entries.mentions.add(part);
     const lead = bare[index] === " " ? -1 : leadOf(bare, index);
     const isListed =
       isItem && lead >= 0 && (lead === colon + 1 || matchAt(BEFORE, bare, lead)) && matchAt(AFTER, bare, end);
     if (!isListed) {
-      if (/[-._]/.test(id)) ledger.mentions.add(id);
+      if (/[-._]/.test(id)) entries.mentions.add(id);
       continue;
     }
     const leads = index < colon;
@@ -80,17 +82,17 @@ export function readEntry(
     const declaration: Declaration = { id, ...pointOf(index), label: (leads ? undefined : ownLabel) ?? outerLabel };
     if (leads && /^[`*_\s]*$/.test(bare.slice(end, colon)) && !/[`[]/.test(bare.slice(lead, index)))
       declaration.leads = true;
-    const note = /^[`*_\]\s]*\((?:cmd\s+`?([0-9a-f]{6,64})|(invalidated))/i.exec(source.slice(end, end + 80));
+    const note = matchAt(NOTE, source, end);
     if (note?.[1]) declaration.command = note[1].toLowerCase();
-    ledger.declarations.push(declaration);
+    entries.declarations.push(declaration);
 
     if (declaration.label === "superseded") {
       const { line, column } = declaration;
       const doubt = isPlainSupersession(source.slice(colon + 1)) ? {} : { qualified: true as const };
-      if (note?.[2]) ledger.supersessions.push({ id, line, column, ...doubt });
+      if (note?.[2]) entries.supersessions.push({ id, line, column, ...doubt });
       if (previous && ARROW_BETWEEN.test(bare.slice(previous.end, index))) {
         const old = previous.declaration;
-        ledger.supersessions.push({ id: old.id, line: old.line, column: old.column, by: id, ...doubt });
+        entries.supersessions.push({ id: old.id, line: old.line, column: old.column, by: id, ...doubt });
       }
     }
     previous = { declaration, end };

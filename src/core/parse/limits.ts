@@ -10,6 +10,8 @@ export const LIMITS = {
   suppressions: 2_000,
   /** Ids under the Memory References of a log. */
   references: 20_000,
+  /** Code fences of a log that are never closed. The rest of the log is read again after each. */
+  openFences: 20,
   /** Lines of one top-level block, such as a list item or a fence. A run of plain lines counts as one. */
   blockLines: 5_000,
   /** List and quote markers on one line. */

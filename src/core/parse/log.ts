@@ -3,43 +3,46 @@ import type { Log } from "../model/log.ts";
 import { matches } from "../model/patterns.ts";
 import { clipped, plainText } from "../model/words.ts";
 import { type Document, headingText, isUnclosedFence, sourceOf } from "./document.ts";
-import { entryStarts, type Ledger, labelOf, readEntry } from "./ledger-entry.ts";
+import { type Entries, entryLabel, entryStarts, readEntry } from "./ledger-entry.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
+import { plainPunctuation } from "./punctuation.ts";
 import type { Block } from "./remark.ts";
 
 /** Reads the part of a text from an offset on, which is the start of line `first`. */
 export type ReadFrom = (offset: number, first: number) => Document;
 
 export function readLog(source: string, file: string, readFrom: ReadFrom): Log {
-  const ledger: Ledger = { mentions: new Set(), declarations: [], supersessions: [] };
+  const entries: Entries = { mentions: new Set(), declarations: [], supersessions: [] };
   const log: Log = {
     name: nameOfLog(file),
     file,
     summary: summaryOf(source),
     mentions: [],
-    declarations: ledger.declarations,
+    declarations: entries.declarations,
   };
-  let offset = startOfLedger(source);
+  let offset = startOfReferences(source);
   // A log cannot be corrected, so a fence that is never closed must not hide its references.
-  for (let retries = 0; offset !== undefined && retries < 8; retries++) {
+  for (let retries = 0; offset !== undefined; retries++) {
     const doc = readFrom(offset, lineAt(source, offset));
-    if (readSections(doc, ledger)) log.review = true;
+    if (retries > LIMITS.openFences)
+      throw new PastLimit(doc.first - 1, `more than ${LIMITS.openFences} code fences are never closed. Close them.`);
+    if (readSections(doc, entries)) log.review = true;
     const last = doc.blocks.at(-1);
     offset =
       last && isUnclosedFence(doc, last) && last.endLine > last.line ? offset + doc.offset(last.line + 1) : undefined;
   }
-  for (const { id } of ledger.declarations) ledger.mentions.delete(id);
-  log.mentions = [...ledger.mentions];
-  if (ledger.supersessions.length > 0) log.supersessions = ledger.supersessions;
+  for (const { id } of entries.declarations) entries.mentions.delete(id);
+  log.mentions = [...entries.mentions];
+  if (entries.supersessions.length > 0) log.supersessions = entries.supersessions;
   return log;
 }
 
-/** Where reading has to start: the last heading that is surely one, at or before the first that matters. */
-function startOfLedger(source: string): number | undefined {
+/** Where parsing can start: at the last sure heading up to the first Memory References or Memory Review. Nothing if there is neither. */
+function startOfReferences(source: string): number | undefined {
   for (const { index } of matches(/memory[ \t]+re(?:ference|view)/gi, source)) {
     const lead = source.slice(Math.max(0, index - 24), index);
     if (!/(?:^|\n)[^A-Za-z`\n]*$/.test(lead)) continue;
-    // Nothing but a fence or an HTML block can make a `#` at the margin anything other than a heading.
+    // A `#` at the margin is a heading, unless it is inside a fence or an HTML block.
     const doubt = firstOpening(source.slice(0, index));
     for (let at = Math.min(index, doubt); at > 0; ) {
       at = source.lastIndexOf("\n#", at - 1);
@@ -67,16 +70,16 @@ function lineAt(source: string, offset: number): number {
   return line;
 }
 
-/** Fills the ledger, and tells whether there is a Memory Review block. */
-function readSections(doc: Document, ledger: Ledger): boolean {
+/** Reads the entries under Memory References, and tells whether there is a Memory Review block. */
+function readSections(doc: Document, entries: Entries): boolean {
   let isReview = false;
   let depth = 0;
   let subheading = "";
   let label = "";
   const entry = (block: Block, outer: string, isItem: boolean): string => {
     const start = doc.offset(block.line, block.column);
-    const source = sourceOf(doc, block);
-    if (source.length > LIMITS.paragraph || ledger.declarations.length + ledger.mentions.size > LIMITS.references) {
+    const source = plainPunctuation(sourceOf(doc, block));
+    if (source.length > LIMITS.paragraph || entries.declarations.length + entries.mentions.size > LIMITS.references) {
       throw new PastLimit(
         block.line,
         `Memory References has an entry of over ${LIMITS.paragraph / 1024} KB, or over ${LIMITS.references} ids. Shorten it.`,
@@ -85,9 +88,9 @@ function readSections(doc: Document, ledger: Ledger): boolean {
     const starts = entryStarts(source);
     const parts = starts.map((from, at) => source.slice(from, starts[at + 1]));
     parts.forEach((part, at) => {
-      readEntry(part, outer, isItem, (offset) => doc.point(start + (starts[at] ?? 0) + offset), ledger);
+      readEntry(part, outer, isItem, (offset) => doc.point(start + (starts[at] ?? 0) + offset), entries);
     });
-    return labelOf(parts.at(-1) ?? "") ?? outer;
+    return entryLabel(parts.at(-1) ?? "") ?? outer;
   };
   const container = ({ type, children = [] }: Block, outer: string): void => {
     let inner = outer;
@@ -106,14 +109,14 @@ function readSections(doc: Document, ledger: Ledger): boolean {
       const opensReview = /^memory review\b/.test(title);
       isReview ||= opensReview;
       if (opensReview || block.depth <= depth) depth = 0;
-      subheading = depth > 0 ? title.replace(/:$/, "") : "";
+      subheading = depth > 0 ? title.replace(/[:：]$/, "") : "";
       label = subheading;
       if (depth === 0 && /^memory references?\b/.test(title)) depth = block.depth;
     } else if (depth > 0 && block.children) {
       container(block, label);
     } else if (depth > 0 && !isUnclosedFence(doc, block)) {
       // A paragraph such as `Created:` labels the list below it.
-      const introduces = /:[*_]*$/.test(doc.line(block.endLine).trimEnd());
+      const introduces = /[:：][*_]*$/.test(doc.line(block.endLine).trimEnd());
       const own = entry(block, introduces ? "" : subheading, false);
       label = introduces ? own : subheading;
     }

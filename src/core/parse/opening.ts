@@ -1,5 +1,7 @@
 import type { Gate } from "../model/fact.ts";
+import { matchAt } from "../model/patterns.ts";
 import { clipped, oneLine } from "../model/words.ts";
+import { plainPunctuation } from "./punctuation.ts";
 
 /** What the first words of a fact say about it. */
 export interface Opening {
@@ -9,11 +11,12 @@ export interface Opening {
   gate?: Gate;
 }
 
-const TAG = /[\s*_~]*\(((?:[^()]|\([^()]*\)){1,200})\)/y;
+/** What may stand before a tag: white space, and the marks of emphasis. */
+const BEFORE_TAG = /[\s*_~]*\(/y;
 
 const GATES: [RegExp, Gate][] = [
-  [/^drift\s?:/i, "drift"],
-  [/^contradiction\s?:/i, "contradiction"],
+  [/^drift\s?[:：]/i, "drift"],
+  [/^contradiction\s?[:：]/i, "contradiction"],
   [/^re-?verify invariants/i, "invariants"],
   [/^close stalled threads/i, "stalled"],
 ];
@@ -21,12 +24,9 @@ const GATES: [RegExp, Gate][] = [
 /** `words` turns Markdown into display text. */
 export function readOpening(text: string, words: (markdown: string) => string): Opening {
   const opening: Opening = { title: "" };
-  let end = 0;
-  TAG.lastIndex = 0;
-  for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
-    end = TAG.lastIndex;
-    const [, inner = ""] = match;
-    const [name = "", ...notes] = inner.toLowerCase().split(/\s*(?:[—–:;]|\s-+\s)\s*/);
+  const { tags, end } = tagsOf(plainPunctuation(text));
+  for (const inner of tags) {
+    const [name = "", ...notes] = inner.toLowerCase().split(/[—–:;]|\s-+\s/);
     const parts = name.split(/[/+,]/).map(words);
     if (parts.includes("vision-bootstrap")) opening.gate = "vision";
     else if (parts.some((part) => /^human[ -]gate$/.test(part))) opening.gate ??= "human";
@@ -41,11 +41,38 @@ export function readOpening(text: string, words: (markdown: string) => string): 
   return opening;
 }
 
-const SENTENCE_END = /(?<=\.| \S*[!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves: /i;
+/** What stands in the parentheses that open a text, and the offset after the last of them. */
+function tagsOf(text: string): { tags: string[]; end: number } {
+  const tags: string[] = [];
+  let end = 0;
+  for (let lead = matchAt(BEFORE_TAG, text, 0); lead; lead = matchAt(BEFORE_TAG, text, end)) {
+    const start = end + lead[0].length;
+    const close = closingParenthesis(text, start);
+    if (close <= start) break;
+    tags.push(text.slice(start, close));
+    end = close + 1;
+  }
+  return { tags, end };
+}
+
+/** Parentheses in code, as in `fetch(`, need no partner. */
+function closingParenthesis(text: string, from: number): number {
+  const marks = /`[^`\n]*`|[()]/g;
+  let depth = 1;
+  for (let mark = matchAt(marks, text, from); mark; mark = marks.exec(text)) {
+    if (mark[0] === "(") depth++;
+    if (mark[0] === ")" && --depth === 0) return mark.index;
+  }
+  return -1;
+}
+
+const SENTENCE_END =
+  /(?<=[。！？])|(?<=\.| \S*[!?])(?<!\b(?:e\.g|i\.e|vs|etc)\.) | ?(?:→|->) ?serves\b| serves(?:: |：)/i;
 
 /** The bold text that follows the tags, which end at `from`, or else the first sentence. */
 function titleOf(text: string, from: number, words: (markdown: string) => string): string {
-  const [lead = ""] = /^[\s*_~]*/.exec(text.slice(from)) ?? [];
+  // An escaped parenthesis, `\)`, ends one character later.
+  const [lead = ""] = /^\)?[\s*_~]*/.exec(text.slice(from)) ?? [];
   const start = from + lead.length;
   const rest = text.slice(start, start + 600);
   const isBold = text.slice(0, start).split(/\*\*|__/).length % 2 === 0;
@@ -54,7 +81,8 @@ function titleOf(text: string, from: number, words: (markdown: string) => string
   const opened = /[*_~]*$/.exec(lead)?.[0] ?? "";
   const bold = words((inBold.match(/[*_~]/) ? opened.replace(/\*\*|__/, "") : "") + inBold);
   // A bold label such as `**language:**` says nothing without what follows it.
-  if (bold !== "" && !bold.endsWith(":") && rest[inBold.length + 2] !== ":") return bold.replace(/[,;]$/, "");
+  if (bold !== "" && !/[:：]$/.test(bold) && !/[:：]/.test(rest.charAt(inBold.length + 2)))
+    return bold.replace(/[,;]$/, "");
 
   const paragraph = oneLine((opened || (isBold ? "**" : "")) + rest.split(/\n[ \t]*(?:\n|[-*] )/, 1)[0]);
   const sentenceOf = (source: string): string => source.split(SENTENCE_END, 1)[0] ?? "";

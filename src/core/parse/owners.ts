@@ -18,7 +18,8 @@ export interface Owner {
   headings: Block[];
 }
 
-const BOX = /^\[([^[\]\d\n]?| [xX]|[xX] )\](?![([:])(?=\s|$|(?<=[ xX]\]))[ \t]*/;
+/** A formatter that does not know GFM escapes the box, as `\[ ]` or `\[x\]`. */
+const BOX = /^(\\?)[[［]([^[\]\d\n\\]?|\\[*_~<]| [xX]|[xX] )\\?[\]］](?![([:])(?=\s|$|(?<=[ xX]\]|］))[ \t]*/;
 
 /** The checkbox that opens an item, and the length of what it takes up. */
 export function boxOf(
@@ -27,8 +28,9 @@ export function boxOf(
 ): { box: NonNullable<Fact["box"]>; length: number } | undefined {
   const first = type === "item" ? children?.[0] : undefined;
   if (!first || first.type === "code") return undefined;
-  const [whole, mark = ""] = BOX.exec(doc.line(first.line).slice(first.column - 1)) ?? [];
-  return whole ? { box: { mark, line: first.line, column: first.column }, length: whole.length } : undefined;
+  const [whole, backslash = "", mark = ""] = BOX.exec(doc.line(first.line).slice(first.column - 1)) ?? [];
+  const box = { mark, line: first.line, column: first.column + backslash.length };
+  return whole ? { box, length: whole.length } : undefined;
 }
 
 /** Gives each footer to its block, and finds the threads that have none. In order of their first lines. */
@@ -76,19 +78,25 @@ export function findOwners(doc: Document, comments: Comment[]): Owner[] {
 function endOfUnit(doc: Document, index: number, nextFooter: Comment | undefined): number {
   let end = index + 1;
   if (!nextFooter || doc.blocks[index]?.type === "rule") return end;
-  for (let at = end; at < index + 50; at++) {
+  const commentAt = (at: number): string | undefined => {
     const block = doc.blocks[at];
     const source = block?.type === "html" ? sourceOf(doc, block).trimStart() : "";
-    if (!block || !source.startsWith("<!--")) break;
-    const isAdjacent = at === end && block.line === (doc.blocks[at - 1]?.endLine ?? 0) + 1;
-    if (/^<!--\s*id\s*:/i.test(source) || (isAdjacent && !/^<!--\s*memlint-disable/.test(source))) end = at + 1;
+    return source.startsWith("<!--") ? source : undefined;
+  };
+  // Inside a run of comments, the search from the block above has already shown that no footer follows.
+  const isSearched = commentAt(index) !== undefined && commentAt(index - 1) !== undefined;
+  for (let at = end, source = commentAt(at); source && !(isSearched && at > end); source = commentAt(++at)) {
+    const isAdjacent = at === end && doc.blocks[at]?.line === (doc.blocks[at - 1]?.endLine ?? 0) + 1;
+    if (/^<!--\s*id\s*[:：]/i.test(source) || (isAdjacent && !/^<!--\s*memlint-disable/.test(source))) end = at + 1;
   }
   return end;
 }
 
 function ownersIn(top: Block, endLine: number, footers: Comment[], headings: Block[]): Owner[] {
-  const blockOf = ({ leaf }: Comment): Block =>
-    top.type === "item" && footers.length === 1 ? top : (leaf.parents.findLast(({ type }) => type === "item") ?? top);
+  const blockOf = ({ leaf }: Comment): Block => {
+    if (top.type === "item" && footers.length === 1) return top;
+    return leaf.block.type === "row" ? leaf.block : (leaf.parents.findLast(({ type }) => type === "item") ?? top);
+  };
   return [...groupBy(footers, blockOf)].flatMap(([block, own]) => {
     if (own.length > LIMITS.footers) {
       throw new PastLimit(
@@ -96,7 +104,7 @@ function ownersIn(top: Block, endLine: number, footers: Comment[], headings: Blo
         `this block has more than ${LIMITS.footers} footers. Give each fact its own list item.`,
       );
     }
-    const isShared = own.length > 1 || (block !== top && top.type !== "item");
+    const isShared = own.length > 1 || block.type === "row" || (block !== top && top.type !== "item");
     const owner = isShared ? "shared" : block.type === "item" || block.type === "heading" ? block.type : "paragraph";
     const extent = block === top ? { endLine } : { endLine: block.endLine, nestedIn: top.line };
     return own.map((footer): Owner => ({ block, owner, footer, headings, ...extent }));

@@ -1,7 +1,11 @@
 import { ID, normalId } from "../model/id.ts";
 import type { Reference } from "../model/layer.ts";
+import { matches } from "../model/patterns.ts";
 import type { Document } from "./document.ts";
+import { plainPunctuation } from "./punctuation.ts";
 import type { Inline } from "./remark.ts";
+
+const WIKI_LINK = new RegExp(`\\[\\[(?:[\\w-]+/)*(${ID})(?:\\\\?[|#][^[\\]\\n]*)?\\]\\]`, "g");
 
 /** The targets of a document's links, images and definitions. Those that lead to the web may be left out. */
 export function findDestinations(doc: Document): (Inline & { type: "destination" })[] {
@@ -11,9 +15,7 @@ export function findDestinations(doc: Document): (Inline & { type: "destination"
 }
 
 export function readReferences(doc: Document): Reference[] {
-  const wiki = doc.source.includes("[[")
-    ? [...doc.source.matchAll(new RegExp(`\\[\\[(?:\\w+/){0,3}(${ID})(?:[|#][^\\]\\n]{0,200})?\\]\\]`, "g"))]
-    : [];
+  const wiki = /\[\\?\[/.test(doc.source) ? matches(WIKI_LINK, plainPunctuation(doc.source)) : [];
   return [
     ...wiki
       .filter(({ index }) => !doc.isInside(index, "code", "struck"))

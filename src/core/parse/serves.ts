@@ -3,30 +3,37 @@ import { ID, isFileName, LETTER, normalId } from "../model/id.ts";
 import { matchAt, matches } from "../model/patterns.ts";
 import type { Point } from "../model/position.ts";
 
+import { plainPunctuation } from "./punctuation.ts";
+
 const KEYWORD = new RegExp(
-  `(?<![${LETTER}-]|[${LETTER}]_)(?:[Ss]erves?|SERVES?)(?![${LETTER}-]|_[${LETTER}])[*_]{0,3}(?:[ \\t]?(:)[*_]{0,3})?`,
+  `(?<![${LETTER}-]|[${LETTER}]_)(?:[Ss]erves?|SERVES?)(?![${LETTER}-]|_[${LETTER}])[*_]*(?:[ \\t]*(:)[*_]*)?`,
   "g",
 );
-const GAP = "(?:\\s|\\n[ \\t>]*>){0,80}";
-const TARGET = new RegExp(
-  `(${GAP}(?:~~[^~]{1,200}~~${GAP}(?:,|→|->)?${GAP})?[*_]{0,3}(\`|\\[\\[|\\[)?\`?)(${ID})(\`?(?:(?:\\|[^\\]\\n]{0,200})?\\]\\]|\\](?:\\([^()\\s]{0,500}\\))?)?[*_]{0,3})`,
-  "y",
-);
+const AFTER_ARROW = /(?<=(?:→|->|=>|⇒|➜)[\s>*_]*)/y;
+/** White space, and the quote markers of a wrapped line. */
+const GAP = "[^\\S\\n]*(?:\\n[\\s>]*)?";
+const NOTE = "\\((?:[^()]|\\([^()]*\\))*\\)";
+/** A former target that was struck out, as in `serves: ~~old~~ → new`. */
+const STRUCK = `~~[^~]+~~${GAP}(?:(?:,|→|->)${GAP})?`;
+/** What closes an id written as code, as a wiki link or as a link. */
+const CLOSING = "`?(?:(?:\\|[^[\\]\\n]*)?\\]\\]|\\](?:\\([^()]*\\))?)?[*_]*";
+const TARGET = new RegExp(`(${GAP}(?:${STRUCK})*[*_]*(\`|\\[\\[|\\[)?\`?)(${ID})(${CLOSING})`, "y");
 const VIA = new RegExp(`${GAP}\\(${GAP}via(?=\\s)`, "y");
-const SEPARATOR = new RegExp(`(?:${GAP}\\([^()]{0,500}\\))?${GAP}(?:,${GAP}(?:and\\s)?|and\\s|[&+/]\\s)`, "y");
+const SEPARATOR = new RegExp(`${GAP}(?:${NOTE}${GAP})?(?:,${GAP}(?:and\\s)?|and\\s|[&+/]\\s)`, "y");
 const MORE_WORDS = /[ \t]+(?!and\s)[A-Za-z]/y;
 
 /** Where `serves` stands in a text, and what follows it. */
 export interface Serves {
   offset: number;
-  /** `serve`, which is a link only in a heading. */
+  /** The word was `serve`, as in "Gaps (serve a-b)". That is a link only in a heading. */
   plural: boolean;
   targets: (Omit<Target, keyof Point> & { offset: number })[];
 }
 
-export function findServes(source: string): Serves[] {
+export function findServes(text: string): Serves[] {
+  const source = plainPunctuation(text);
   return matches(KEYWORD, source).map((keyword) => {
-    const arrow = /(?:→|->|=>|⇒|➜)[\s>*_]*$/.test(source.slice(Math.max(0, keyword.index - 24), keyword.index));
+    const arrow = matchAt(AFTER_ARROW, source, keyword.index) !== null;
     const targets = readTargets(source, keyword.index + keyword[0].length, keyword[1] !== undefined, arrow);
     return { offset: keyword.index, plural: !/^serves/i.test(keyword[0]), targets };
   });

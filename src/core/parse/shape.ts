@@ -1,6 +1,7 @@
 import { htmlBlockNames, htmlRawNames } from "micromark-util-html-tag-name";
 import { LIMITS, PastLimit } from "./limits.ts";
 
+/** The indent, and the markers of lists, quotes and footnotes, that open a line. */
 const MARKERS = /^(?:[ \t>]|[-*+](?=[ \t])|\d{1,9}[.)](?=[ \t])|\[\^[^\s[\]\\]+\]:){0,1000}/;
 const RULE_OR_UNDERLINE = /^(?:[-*_=+|: \t]*|\d{1,9}[.)])$/;
 const TABLE_DELIMITER = /^[ \t>]*[-|:][-|: \t]*$/;
@@ -47,6 +48,7 @@ function shapeOf(line: string, next: string, number: number): string {
 }
 
 function isTooDeep(markers: string, rest: string): boolean {
+  // `- - - - -` is a rule, not a list within a list.
   if (/^(?:[-*] *)+$/.test(markers + rest)) return markers.length >= 1000;
   const short = markers.replace(/\[[^\]]+\]/g, "");
   const count = short.replace(/[\s\d]/g, "").length;
@@ -84,6 +86,7 @@ function shapeOfContent(rest: string): string {
   return prose(rest);
 }
 
+/** `x`, and anything in the text that would end an HTML block. */
 function prose(text: string): string {
   return text.includes(">") ? `x${ENDS_HTML.exec(text)?.[0] ?? ""}` : "x";
 }

@@ -4,7 +4,7 @@ import { leavesBetween, readContents } from "./contents.ts";
 import { type Document, headingText, sourceOf } from "./document.ts";
 import type { Block } from "./remark.ts";
 
-/** The Vision's footer belongs to the whole file, and those under Non-goals make non-goals. */
+/** In vision.md one footer stands for the whole file. A fact under the heading Non-goals is a non-goal. */
 export function asVision(doc: Document, facts: Fact[]): Fact[] {
   const isNonGoal = ({ headings = [] }: Fact): boolean => headings.some((title) => /non[- ‑]?goals?/i.test(title));
   const candidates = facts.filter((fact) => !isNonGoal(fact));
@@ -35,7 +35,7 @@ export function asDesignDocument(doc: Document, facts: Fact[]): Fact[] {
   });
 }
 
-/** The blocks that say where the project is going, as against where it stands. */
+/** The Vision's blocks without its opening quotes and its Current State section. */
 function intentOf(doc: Document, quotes: Set<Block>): Block[] {
   let skippedDepth = 0;
   return doc.blocks.filter((block) => {
@@ -50,7 +50,7 @@ function wholeFile(doc: Document, fact: Fact, blocks: Block[]): Fact {
   const heading = doc.blocks.find(({ depth }) => depth);
   const text = blocks.map((block) =>
     sourceOf(doc, block)
-      .replace(/<!--\s*id:[^<>]*-->/gi, "")
+      .replace(/<!--\s*id\s*[:：][^<>]*-->/gi, "")
       .trimEnd(),
   );
   return {

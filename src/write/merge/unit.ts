@@ -14,7 +14,7 @@ interface Opened {
   footers: Map<string, string>;
 }
 
-const BOX = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\[([^[\]\d\n])\](?=\s)/m;
+const BOX = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\\?\[([^[\]\d\n])\\?\](?=\s)/m;
 const BOX_SLOT = `[${SLOT}]`;
 const STAMPS = ["last_review", "last_invariant_check", "last_session"];
 

@@ -304,7 +304,7 @@ describe("decay", () => {
     "- archive_window: 2.5",
     "- archive_window: 5",
     "- review_every: 5\n- review_every: 6",
-    "## Auto-core\n- enabled: yes",
+    "## Auto-core\n- enabled: maybe",
   ])("the policy %j is an error", async (policy) => {
     expect(await findings({ "memory/decay-policy.md": policy })).toEqual([expect.stringMatching(/^malformed-policy/)]);
   });
