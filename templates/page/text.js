@@ -10,6 +10,9 @@ formatter.validateLink = (url) => /^https?:\/\//i.test(url);
 formatter.renderer.rules.th_open = () => "<th>";
 formatter.renderer.rules.td_open = () => "<td>";
 
+/** The `{#anchor}` that ends a heading is its address on a site, and no part of its text. */
+const headingAnchor = /^(#+ .*)\{:? ?#[^{}\n]+\} *$/gm;
+
 /**
  * A fact as HTML, without the bullet and checkbox that open it, since the page shows the state itself.
  * @param {string} markdown
@@ -17,5 +20,5 @@ formatter.renderer.rules.td_open = () => "<td>";
 export function formatted(markdown) {
   const [opening = "", marker = ""] = /^((?:[-*+]|\d+[.)]) +)(?:\[.\] +)?/.exec(markdown) ?? [];
   const body = markdown.slice(opening.length).replace(new RegExp(`^ {0,${marker.length}}`, "gm"), "");
-  return formatter.render(body);
+  return formatter.render(body.replace(headingAnchor, "$1"));
 }

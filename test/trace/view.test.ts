@@ -29,3 +29,14 @@ test("a delivered gap counts as before once it is archived with its design and w
   const { nodes } = await loadGraph({ root, all: true });
   expect(nodes.filter(({ dropped }) => dropped).map(({ id }) => id)).toEqual(["bp-kiosk"]);
 });
+
+test("the anchor of a heading is no part of a title", async () => {
+  const record = (number, heading) => `## ADR-000${number} — ${heading}\n\n**Status:** accepted\n\n`;
+  const headings = ["One store {#adr-0001}", "Two queues {: #queues .wide } ##", "Write `{#id}`"];
+  const { root } = layer({ "docs/arch-decisions/ADR.md": headings.map((text, at) => record(at + 1, text)).join("") });
+  expect((await loadGraph({ root })).nodes.map(({ title }) => title)).toEqual([
+    "One store",
+    "Two queues",
+    "Write {#id}",
+  ]);
+});

@@ -116,11 +116,16 @@ export function sourceOf(text: Text, { line, column, endLine }: Block): string {
   return text.source.slice(text.offset(line, column), text.end(endLine));
 }
 
+/** Without a closing `{#anchor}`, which site generators take as the heading's address. */
 export function headingText(doc: Document, heading: Block): string {
   const source = sourceOf(doc, heading);
   const isUnderlined = heading.endLine > heading.line;
+  const inner = isUnderlined ? source.slice(0, source.lastIndexOf("\n")) : oneLine(source).replace(/^#+ ?| #+$/g, "");
   return doc.words(
-    isUnderlined ? source.slice(0, source.lastIndexOf("\n")) : oneLine(source).replace(/^#+ ?| #+$/g, ""),
+    inner
+      .trimEnd()
+      .replace(/\{:? ?#[^{}]+\}$/, "")
+      .trimEnd(),
   );
 }
 
