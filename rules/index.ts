@@ -1,8 +1,10 @@
 import altitudeInversion from "./altitude/altitude-inversion.ts";
 import closedGapOpenWork from "./altitude/closed-gap-open-work.ts";
 import conflictingClaims from "./altitude/conflicting-claims.ts";
+import deadClaim from "./altitude/dead-claim.ts";
 import forbiddenCode from "./altitude/forbidden-code.ts";
 import openContradiction from "./altitude/open-contradiction.ts";
+import requiredCode from "./altitude/required-code.ts";
 import servesNonGoal from "./altitude/serves-non-goal.ts";
 import traceCycle from "./altitude/trace-cycle.ts";
 import unverifiedGap from "./altitude/unverified-gap.ts";
@@ -84,6 +86,8 @@ export const families: Record<string, Rule[]> = {
     traceCycle,
     servesNonGoal,
     forbiddenCode,
+    requiredCode,
+    deadClaim,
     conflictingClaims,
     closedGapOpenWork,
     openContradiction,

@@ -6,6 +6,7 @@ import { asciiOnly } from "../src/core/model/words.ts";
 /** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
 const chunks: Record<string, string> = {
   diff: "src/write/diff.ts",
+  expression: "src/core/code/expression.ts",
   lock: "src/core/host/lock.ts",
   schema: "src/core/config/schema.ts",
   verify: "src/cli/run-verify.ts",

@@ -11,7 +11,7 @@ export default defineRule({
     for (const gap of graph.live) {
       if (!gap.claims || gap.kind !== "gap" || isVoid(gap)) continue;
       for (const claim of claimsOf(gap, "unclear")) {
-        if (claim.word !== "verify") continue;
+        if (claim.word !== "verify" || claim.misspelt || claim.isFlattened) continue;
         const message = `The verify: line of ${gap.id} names no command, so it cannot be run. Put the command in backticks.`;
         yield { at: within(gap, claim), about: gap, key: "unclear", message };
       }

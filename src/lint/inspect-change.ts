@@ -49,11 +49,11 @@ export async function inspectChange(
   if ([graph, ...parents.map((parent) => parent.graph)].every(({ layer }) => layer.files.length === 0))
     throw noMemory(options.root);
 
-  const outside = await gatherOutside(source, graph, config);
+  const outside = await gatherOutside(source, graph, config, caches);
   if (comparison.commits) {
     const [{ servingCommits }, { commitTags }] = await Promise.all([
       import("../core/host/history.ts"),
-      import("../core/code/search.ts"),
+      import("../core/code/serves-tags.ts"),
     ]);
     outside.tags = [...outside.tags, ...commitTags(servingCommits(repository, comparison.commits))];
   }

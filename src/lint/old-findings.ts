@@ -35,7 +35,7 @@ export async function markOldFindings(
   const old = new Set<Diagnosis>();
   for (const { source, graph } of parents) {
     const outside = again.some((rule) => rule.looksOutside)
-      ? await gatherOutside(source, graph, config)
+      ? await gatherOutside(source, graph, config, layer.caches)
       : NOTHING_OUTSIDE;
     const context = { graph, outside, isOldDamage };
     const earlier = byValue(runRules(context, config, again), source, graph);

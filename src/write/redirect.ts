@@ -3,7 +3,7 @@ import { type Fact, hasId } from "../core/model/fact.ts";
 import { roleOf } from "../core/model/layout.ts";
 import { linkedPath, rebaseLink } from "../core/model/link-target.ts";
 import { groupBy } from "../core/model/lists.ts";
-import { decode, readOne } from "../core/model/source.ts";
+import { decode } from "../core/model/source.ts";
 import { firstLineOf } from "./carry.ts";
 import type { Draft } from "./draft.ts";
 import { mayRefer, referencesIn } from "./markdown.ts";
@@ -107,12 +107,14 @@ function linkingFiles(draft: Draft, targets: string[]): string[] {
     targets.map((target) => (roleOf(target) === "thread" ? "thread-" : `${posix.basename(target)}#`)),
   );
   const pattern = [...names].map((name) => name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|");
-  const matches = draft.source.search({ pattern, regex: true, within: ["."], untracked: true });
-  const outside = [...new Set("fault" in matches ? [] : matches.map(({ file }) => file))].filter((file) => {
-    if (draft.source.roleOf(file) || !/\.(?:md|markdown|mdx)$/i.test(file)) return false;
-    const content = readOne(draft.source, file);
-    return !("fault" in content) && decode(content) !== undefined;
-  });
+  const documents = [...draft.source.code.list([""]).keys()].filter(
+    (file) => !draft.source.roleOf(file) && /\.(?:md|markdown|mdx)$/i.test(file),
+  );
+  const outside: string[] = [];
+  for (const [file, content] of draft.source.code.read(documents)) {
+    const text = "fault" in content ? undefined : decode(content);
+    if ([...names].some((name) => text?.includes(name))) outside.push(file);
+  }
   const inside = draft.graph.layer.files.filter(({ role }) => role !== "log").map(({ path }) => path);
   const mentions = new RegExp(`(?:\\]\\(|\\]:|=)\\s*[^\\s]*?(?:${pattern})|\\]\\(<[^>]*(?:${pattern})`);
   return [...inside, ...outside].filter((file) => targets.includes(file) || mentions.test(draft.stored(file) ?? ""));

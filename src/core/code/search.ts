@@ -1,79 +1,52 @@
-import picomatch from "picomatch";
-import type { Commit } from "../host/history.ts";
-import type { Claim, Target } from "../model/fact.ts";
-import { CONTINUITY, isLayerPath } from "../model/layout.ts";
-import type { Tag } from "../model/outside.ts";
-import { topOf } from "../model/position.ts";
-import type { FileSource, Match, Search } from "../model/source.ts";
-import { findServes } from "../parse/serves.ts";
+import type { Cache } from "../load/host/cache.ts";
+import type { Answer, Query } from "../model/code.ts";
+import { readGlob } from "../model/globs.ts";
+import { isMemoryPath } from "../model/layout.ts";
+import type { FileSource } from "../model/source.ts";
+import type { Asked, Known, Listed } from "./update.ts";
 
-/** A glob that names a folder means all that is in it, and one that starts with `!` takes files away. */
-function searchGlobs(
-  source: FileSource,
-  written: string[],
-  search: Omit<Search, "within">,
-): Match[] | { fault: string } {
-  const globs = written.map((glob) => glob.replace(/^(!?)\.?\/|\/$/g, "$1").replace(/^\.?$/, "**"));
-  const [taken, dropped] = [
-    globs.filter((glob) => glob[0] !== "!"),
-    globs.filter((glob) => glob[0] === "!").map((glob) => glob.slice(1)),
-  ];
-  if (taken.some((glob) => glob.split("/").includes(".."))) return { fault: "its glob leaves the root." };
-  if (taken.length === 0) return [];
-  const withContents = (list: string[]): string[] =>
-    list.flatMap((glob) => (picomatch.scan(glob).isGlob ? [glob] : [glob, `${glob}/**`]));
-  const isMatch = picomatch(withContents(taken), { dot: true, ignore: withContents(dropped) });
-  const found = source.search({
-    ...search,
-    within: taken.map((glob) => picomatch.scan(glob, { unescape: true }).base),
-  });
-  return "fault" in found ? found : found.filter(({ file }) => isMatch(file) && !isLayerPath(file));
+/** What the last search found, with the files as they then were. */
+interface Snapshot {
+  listing: string;
+  answers: Record<string, Known>;
 }
 
-export function forbiddenMatches(
-  source: FileSource,
-  { pattern, regex, globs }: Claim & { kind: "forbid" },
-): Match[] | { fault: string } {
-  if (pattern.includes("••"))
-    return { fault: "it holds a secret or personal data, which is masked. Match it with an expression." };
-  // git would take these for the plain letter, and the claim would quietly check something else.
-  const foreign = regex && /(?<!\\)(?:\\\\)*(\\[dD]|\(\?)/.exec(pattern)?.[1];
-  if (foreign) return { fault: `${foreign} is not POSIX. Use [0-9] for a digit, and plain ( ) for a group.` };
-  return searchGlobs(source, globs, { pattern, regex });
+/**
+ * Answers all queries in one pass over the code. It reads only the files that changed since the last search
+ * with this cache, and those that a new query needs. When there are none, it costs one listing by git.
+ */
+export async function searchCode(source: FileSource, cache: Cache, queries: Query[]): Promise<Map<Query, Answer>> {
+  const globs = [...new Set(queries.flatMap((query) => query.globs))].map(readGlob);
+  const bases = globs.filter(({ negated }) => !negated).map(({ base }) => base);
+  const within = [...new Set(bases)].filter((base) => !base.split("/").includes(".."));
+  const files = new Map<string, Listed>();
+  let listing = "";
+  for (const [path, { version, isTracked }] of within.length > 0 ? source.code.list(within) : []) {
+    if (isMemoryPath(path)) continue;
+    const isMemory = source.files.has(path);
+    const stamp = `${isTracked ? "" : "?"}${isMemory ? "!" : ""}${version ?? Math.random()}`;
+    files.set(path, { isTracked, isMemory, stamp });
+    listing += `${path}//${stamp}//`;
+  }
+
+  const [last] = cache.get<Snapshot>("search", "") ?? [];
+  const keys = queries.map(({ read, ...query }) => JSON.stringify([query, read?.name]));
+  const asked = new Map(
+    queries.map((query, at): [string, Asked] => [keys[at] ?? "", { query, known: last?.answers[keys[at] ?? ""] }]),
+  );
+  let answers = last?.answers ?? {};
+  if (last?.listing !== listing || [...asked.values()].some(({ known }) => !known || known.unread.length > 0)) {
+    const { updateAnswers } = await import("./update.ts");
+    answers = await updateAnswers(source.code, files, stampsIn(last?.listing ?? ""), asked);
+    cache.set("search", "", [{ listing, answers }, ""]);
+    cache.save();
+  }
+  return new Map(queries.map((query, at) => [query, answers[keys[at] ?? ""] as Answer]));
 }
 
-const COMMENT = /(?:^|\s)(?:\/\/+!?|\/\*+|#+|--|<!--|\{\/\*|\(\*|"""|''')|^\s*(?:\*|;+|%+|')(?=\s)/;
-
-/** The `serves:` comments in the files that the `code` globs match. */
-export function codeTags(source: FileSource, globs: string[]): Tag[] {
-  const found = searchGlobs(source, globs, { pattern: "[Ss]erves:|SERVES:", regex: true, untracked: true });
-  return ("fault" in found ? [] : found).flatMap(({ file, line, column, text }) => {
-    const comment = COMMENT.exec(text);
-    if (!comment) return [];
-    const start = comment.index + comment[0].length;
-    const targets = findServes(text)
-      .filter(
-        ({ offset }) =>
-          offset >= start && /^serves:/i.test(text.slice(offset)) && !/[`"']$/.test(text.slice(start, offset)),
-      )
-      .flatMap(({ offset: keyword, targets }) =>
-        targets.map(({ offset, meant, ...target }): Target => {
-          // A comment that opens with the lower-case word is a tag and nothing else.
-          const isTag = /^[\s@]*serves:/.test(text.slice(start, keyword + 7));
-          return { ...target, meant: meant === "doubtful" && isTag ? "certain" : meant, line, column: offset + 1 };
-        }),
-      );
-    return targets.length > 0 ? [{ file, line, column, targets }] : [];
-  });
-}
-
-/** A commit has no place in a file, so its tag stands at the top of `continuity.md`, where the id is missing. */
-export function commitTags(commits: Commit[]): Tag[] {
-  return commits.map(({ hash, subject, serves }) => ({
-    ...topOf(CONTINUITY),
-    commit: { hash, subject },
-    targets: serves
-      .flatMap((value) => findServes(`serves: ${value}`)[0]?.targets ?? [])
-      .map(({ offset: _, ...target }) => ({ ...target, line: 1, column: 1 })),
-  }));
+function stampsIn(listing: string): Map<string, string> {
+  const cells = listing.split("//");
+  const stamps = new Map<string, string>();
+  for (let at = 1; at < cells.length; at += 2) stamps.set(cells[at - 1] as string, cells[at] as string);
+  return stamps;
 }

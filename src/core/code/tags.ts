@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { guardsOf } from "../graph/guards.ts";
 import { servingCommits } from "../host/history.ts";
 import { pathWithin, realPath } from "../host/root.ts";
 import type { OpenLayer } from "../load/open-layer.ts";
@@ -6,9 +7,12 @@ import { readConfig } from "../load/settings.ts";
 import type { Tag } from "../model/outside.ts";
 import { isAtOrBelow } from "../model/paths.ts";
 
-export async function readCodeTags({ root, source, caches }: OpenLayer): Promise<Tag[]> {
-  const { code = [] } = await readConfig(root, { source, cache: caches.files });
-  return code.length > 0 ? (await import("./search.ts")).codeTags(source, code) : [];
+export async function readCodeTags({ root, source, graph, caches }: OpenLayer): Promise<Tag[]> {
+  const config = await readConfig(root, { source, cache: caches.files });
+  if (!config.code?.length) return [];
+  // The same search as the lint's, so that each finds the other's answers in the cache.
+  const { checkCode } = await import("./claims.ts");
+  return (await checkCode(source, caches, guardsOf(graph), config)).tags;
 }
 
 /** The code tags and commit trailers of the project, or of one path in it. */
@@ -16,7 +20,10 @@ export async function readTags(layer: OpenLayer, path?: string): Promise<Tag[]> 
   const code = (await readCodeTags(layer)).filter(({ file }) => path === undefined || isAtOrBelow(file, path));
   const commits = layer.repository ? servingCommits(layer.repository, "HEAD", path) : [];
   if (commits.length === 0) return code;
-  const [{ commitTags }, { findSensitive }] = await Promise.all([import("./search.ts"), import("../secrets/scan.ts")]);
+  const [{ commitTags }, { findSensitive }] = await Promise.all([
+    import("./serves-tags.ts"),
+    import("../secrets/scan.ts"),
+  ]);
   const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
   return [...code, ...commitTags(commits.map((commit, at) => ({ ...commit, subject: subjects[at] ?? "" })))];
 }

@@ -1,6 +1,7 @@
 import {
   claimsOf,
   type Fact,
+  isCodeClaim,
   isOpenGap,
   isOpenThread,
   isPinned,
@@ -38,7 +39,7 @@ export function indexDecay({ facts, policy }: Layer, ledger: Ledger, links: Link
         ? undefined
         : links.recordsOf(fact).find((record) => record.status === "accepted" && !isSuperseded(record)));
     if (holder) return nameOf(holder);
-    const [claim] = [...claimsOf(fact, "forbid"), ...claimsOf(fact, "sets")];
+    const [claim] = [...(fact.claims ?? []).filter(isCodeClaim), ...claimsOf(fact, "sets")];
     return claim && `its ${claim.kind}: claim`;
   };
 

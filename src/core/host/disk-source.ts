@@ -5,8 +5,8 @@ import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, SETTINGS } from "../model/lay
 import { isAtOrBelow } from "../model/paths.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
+import { codeOnDisk } from "./code-files.ts";
 import { hiddenBySparseCheckout } from "./git-source.ts";
-import { grep } from "./grep.ts";
 import type { Repository } from "./repository.ts";
 import { pathWithin, realPath } from "./root.ts";
 import { versionOf } from "./stamps.ts";
@@ -105,12 +105,7 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
     },
     missing: (paths) =>
       paths.filter((path) => pathWithin(top, join(root, path)) !== undefined && !existsSync(join(root, path))),
-    search: (search) =>
-      grep(
-        repository ?? { top, prefix: "" },
-        search,
-        repository ? (search.untracked ? ["--untracked"] : []) : ["--no-index", "--exclude-standard"],
-      ),
+    code: codeOnDisk(root, repository),
   };
 }
 

@@ -4,8 +4,8 @@ import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY, isMemoryPath, isSourcePath, MAX_FILE_BYTES, roleOf } from "../model/layout.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
+import { codeInGit } from "./code-files.ts";
 import { git, tryGit } from "./git.ts";
-import { grep } from "./grep.ts";
 import type { Repository } from "./repository.ts";
 
 /** A file as git stores it. */
@@ -137,7 +137,7 @@ export function gitSource(repository: Repository, revision: string | undefined, 
         revision,
         paths.filter((path) => !tree.has(path) && isInside(path)),
       ),
-    search: (search) => grep(repository, search, revision ? [] : ["--cached"], revision),
+    code: codeInGit(repository, tree),
   };
 }
 

@@ -32,12 +32,21 @@ export interface Target extends Mention {
   via?: true;
 }
 
+/** Text that no file may hold, or that some file must. */
+export interface CodeClaim extends Point {
+  kind: "forbid" | "require";
+  pattern: string;
+  regex: boolean;
+  globs: string[];
+}
+
 export type Claim = Point &
   (
     | { kind: "verify"; command: string }
-    | { kind: "forbid"; pattern: string; regex: boolean; globs: string[] }
+    | CodeClaim
     | { kind: "sets"; key: string; value: string; keyDigest?: string; valueDigest?: string }
-    | { kind: "unclear"; word: "verify" | "forbid" }
+    /** It was meant as a claim, but its key is `misspelt`, it stands inside a sentence, or the rest is not in form. */
+    | { kind: "unclear"; word: "verify" | "forbid" | "require" | "sets"; misspelt?: string; isFlattened?: true }
   );
 
 export type Gate = "drift" | "contradiction" | "invariants" | "stalled" | "vision" | "human";
@@ -167,6 +176,10 @@ export function stateOf(fact: Fact): State {
 
 export function claimsOf<Kind extends Claim["kind"]>(fact: Fact, kind: Kind): (Claim & { kind: Kind })[] {
   return (fact.claims ?? []).filter((claim): claim is Claim & { kind: Kind } => claim.kind === kind);
+}
+
+export function isCodeClaim(claim: Claim): claim is CodeClaim {
+  return claim.kind === "forbid" || claim.kind === "require";
 }
 
 /** Its acceptance command. Where it has several, all must pass. */

@@ -43,11 +43,12 @@ export function readGlob(written: string): Glob {
   const base = (firstWild < 0 ? parts : parts.slice(0, firstWild)).join("/").replace(/\\(.)/g, "$1");
 
   const name = parts.join("/");
-  const rest = firstWild < 0 ? undefined : picomatch(patterns.slice(firstWild).join("/"), OPTIONS);
+  let rest: ((path: string) => boolean) | undefined;
   const matches = (given: string): boolean => {
     const path = given.normalize();
     if (base !== "" && !isAtOrBelow(path, base)) return false;
-    if (!rest || isAtOrBelow(path, name)) return base !== "" || !path.startsWith("../");
+    if (firstWild < 0 || isAtOrBelow(path, name)) return base !== "" || !path.startsWith("../");
+    rest ??= picomatch(patterns.slice(firstWild).join("/"), OPTIONS);
     const below = base === "" ? path : path.slice(base.length + 1);
     for (let end = below.length; end > 0; end = below.lastIndexOf("/", end - 1)) {
       if (rest(below.slice(0, end))) return true;

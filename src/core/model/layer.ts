@@ -43,6 +43,8 @@ export interface LayerFile {
   path: string;
   role: Role;
   facts?: Fact[];
+  /** Bullets that make claims and have no footer. They are not in the graph. */
+  bullets?: Fact[];
   log?: Log;
   lineCount?: number;
   state?: StateEntry[];

@@ -1,6 +1,6 @@
-import type { Claim, Target } from "./fact.ts";
+import type { Answer } from "./code.ts";
+import type { CodeClaim, Target } from "./fact.ts";
 import type { Position } from "./position.ts";
-import type { Match } from "./source.ts";
 
 /** A source comment or a commit trailer that says what it serves. */
 export interface Tag extends Position {
@@ -12,9 +12,11 @@ export interface Tag extends Position {
 export interface Outside {
   /** Targets of relative links that do not exist. */
   missing: Set<string>;
-  /** What each `forbid:` claim matches, or why its pattern is no good. */
-  bans: Map<Claim, Match[] | { fault: string }>;
+  /** What the code says to each `forbid:` and `require:` claim. */
+  claims: Map<CodeClaim, Answer>;
+  /** The globs under `code` in the configuration that match no file. */
+  idleCodeGlobs: string[];
   tags: Tag[];
 }
 
-export const NOTHING_OUTSIDE: Outside = { missing: new Set(), bans: new Map(), tags: [] };
+export const NOTHING_OUTSIDE: Outside = { missing: new Set(), claims: new Map(), idleCodeGlobs: [], tags: [] };

@@ -1,5 +1,5 @@
+import type { CodeFiles } from "./code.ts";
 import { MAX_FILE_BYTES, roleOf } from "./layout.ts";
-import type { Position } from "./position.ts";
 import type { Role } from "./roles.ts";
 
 /** A file's bytes, or why they cannot be had and what to do about it. */
@@ -13,20 +13,6 @@ export const FAULTS = {
   dangling: "it is missing, or a symbolic link that leads nowhere. Restore the file.",
 };
 
-export interface Search {
-  pattern: string;
-  /** A POSIX extended expression, rather than a literal string. */
-  regex: boolean;
-  /** Folders or files that hold every match that matters. */
-  within: string[];
-  /** Also look at files that git does not track yet, where the source has such. */
-  untracked?: boolean;
-}
-
-export interface Match extends Position {
-  text: string;
-}
-
 /** One state of the project: the disk, git's index, a revision, or one of them with edits held in memory. */
 export interface FileSource {
   /** Memory files and memlint's settings, each with a key that changes with its content, if it has a safe one. */
@@ -39,7 +25,7 @@ export interface FileSource {
   read(paths: string[]): Iterable<[string, Content]>;
   /** Those of the paths that lie inside the repository and name no file or folder. */
   missing(paths: string[]): string[];
-  search(search: Search): Match[] | { fault: string };
+  code: CodeFiles;
 }
 
 /** The layer's own role for a file comes first, unless it would leave the file unread. */

@@ -1,24 +1,52 @@
-import type { Claim } from "../model/fact.ts";
+import type { Claim, CodeClaim } from "../model/fact.ts";
 import type { Point } from "../model/position.ts";
+import { closest } from "../model/suggest.ts";
 import { oneLine } from "../model/words.ts";
 
+const KEYS = ["verify", "forbid", "require", "sets"] as const;
+type Key = (typeof KEYS)[number];
+
+/** Any word and a colon, with or without emphasis. */
+const LEAD = /^[*_]{0,2}([a-z]{3,12})[*_]{0,2}(?: ?:[*_]{0,2}(?:\s+|(?=`))| ?：[*_]{0,2}\s*)/i;
 const CODE_SPAN = /^(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
 
 /** Reads a sub-bullet's text as a claim. A capitalised word before prose is an ordinary sentence. */
 export function readClaim(source: string, at: Point): Claim | undefined {
-  const [lead, written = ""] = /^[*_]{0,2}(verify|forbid|sets)[*_]{0,2}:[*_]{0,2}\s+/i.exec(source) ?? [];
+  const [lead, written = ""] = LEAD.exec(source) ?? [];
   if (!lead) return undefined;
-  const rest = source
-    .slice(lead.length, 4096)
+  const rest = unwrapped(source.slice(lead.length));
+  const word = KEYS.find((key) => key === written.toLowerCase());
+  if (!word) return readNearMiss(written, rest, at);
+  if (word === "sets") return readSetting(rest, at);
+  const claim = word === "verify" ? readCommand(rest, at) : readCodeClaim(word, rest, at);
+  return claim ?? (written === word ? { kind: "unclear", word, ...at } : undefined);
+}
+
+/** Where there is no footer to show that a claim is meant, only the full form with its code spans is one. */
+export function readFullClaim(source: string, at: Point): CodeClaim | undefined {
+  const claim = readClaim(source, at);
+  const isFull = hasFullForm(unwrapped(source.replace(LEAD, "")));
+  return isFull && (claim?.kind === "forbid" || claim?.kind === "require") ? claim : undefined;
+}
+
+/** The claims that stand in the middle of a text, as they do once a sub-bullet has been joined to the line above. */
+export function findFlattenedClaims(source: string): { word: Key; offset: number }[] {
+  const leads = source.matchAll(/([-*+] )?[*_]{0,2}(?<![a-z-])(verify|forbid|require|sets)[*_]{0,2}[:：]/gi);
+  return [...leads].flatMap(({ 1: marker, 2: key = "", index }) => {
+    const offset = index + (marker?.length ?? 0);
+    const text = source.slice(offset, offset + 1000);
+    const at = { line: 0, column: 0 };
+    // "To verify: `npm test`" is a sentence. With a list marker before it, it was a bullet.
+    const claim = marker ? readClaim(text, at) : readFullClaim(text, at);
+    return claim && claim.kind !== "unclear" ? [{ word: key.toLowerCase() as Key, offset }] : [];
+  });
+}
+
+function unwrapped(source: string): string {
+  return source
     .split("\n")
     .map((line) => line.trim())
     .join(" ");
-  const word = written.toLowerCase();
-  if (word === "sets") return readSetting(rest, at);
-  const claim = word === "verify" ? readCommand(rest, at) : readBan(rest, at);
-  return (
-    claim ?? (written === "verify" || written === "forbid" ? { kind: "unclear", word: written, ...at } : undefined)
-  );
 }
 
 function codeSpan(source: string): { value: string; rest: string } | undefined {
@@ -26,24 +54,46 @@ function codeSpan(source: string): { value: string; rest: string } | undefined {
   return whole ? { value: inner.replace(/^ (.+) $/, "$1"), rest: source.slice(whole.length) } : undefined;
 }
 
+function hasFullForm(source: string): boolean {
+  return /^\s+in\s+`[^`]+`/.test(codeSpan(source)?.rest ?? "");
+}
+
+/** `forbids:` or `requier:` before just what the real key would take. Before anything else it is prose. */
+function readNearMiss(written: string, rest: string, at: Point): Claim | undefined {
+  const lower = written.toLowerCase();
+  const word = KEYS.find((key) => lower.startsWith(key)) ?? (closest(lower, KEYS) as Key | undefined);
+  if (!word || lower === "verified") return undefined;
+  const fits =
+    word === "verify"
+      ? /^\.?\s*(?:<!--|$)/.test(codeSpan(rest)?.rest ?? "prose")
+      : word === "sets"
+        ? lower === "set" && /^`?[\w.-]+`? = \S+\s*(?:<!--|$)/.test(rest)
+        : hasFullForm(rest);
+  return fits ? { kind: "unclear", word, misspelt: written, ...at } : undefined;
+}
+
 function readCommand(source: string, at: Point): Claim | undefined {
   const command = codeSpan(source)?.value.trim();
   return command ? { kind: "verify", command, ...at } : undefined;
 }
 
-function readBan(source: string, at: Point): Claim | undefined {
+/** One glob of a list, in a code span or bare, and what joins it to the next. */
+const GLOB = /(?:`([^`]+)`|((?=[^\s`]*[*/.])[^\s`]+))(?:,?\s+(?:and|or)\s+|\s*[,，、]\s*|\s+)?/gy;
+
+function readCodeClaim(kind: CodeClaim["kind"], source: string, at: Point): Claim | undefined {
   const bare = /^(?:(\/.+?\/)(?=\s+in\s|\s*$)|"(.+?)"|(\S+)(?=\s+in\s+`?\S*[*/]))/.exec(source);
   const { value, rest } = codeSpan(source) ?? {
     value: bare?.[1] ?? bare?.[2] ?? bare?.[3],
     rest: source.slice(bare?.[0].length),
   };
-  const scope = /^\s+in\s+((?:(?:`[^`]+`|[^\s`]*[*/.][^\s`]*)(?:,?\s+(?:and|or)\s+|,\s*|\s+)?){1,50})/.exec(rest)?.[1];
-  if (!value || !scope) return undefined;
-  const globs = [...scope.matchAll(/`([^`]+)`|[^\s`,][^\s`]*/g)]
-    .map(([word, quoted]) => quoted ?? word.replace(/[,.;]$/, "").replace(/\\(?=[*_])/g, ""))
-    .filter((glob) => !/^(?:and|or|)$/.test(glob));
-  const regex = /^\/.+\/$/.test(value);
-  return { kind: "forbid", pattern: regex ? value.slice(1, -1) : value, regex, globs, ...at };
+  const scope = /^\s+in\s+(.*)/s.exec(rest)?.[1] ?? "";
+  const globs = [...scope.matchAll(GLOB)]
+    .map(([, quoted, word = ""]) => quoted?.trim() ?? word.replace(/[,.;]$/, "").replace(/\\(?=[*_])/g, ""))
+    .filter((glob) => /[^\s).]|^\.$/.test(glob));
+  if (!value || globs.length === 0) return undefined;
+  const [, expression, flags = ""] = /^\/(.+)\/(g?i?|ig)$/.exec(value) ?? [];
+  const pattern = expression === undefined ? value : `${flags.includes("i") ? "(?i)" : ""}${expression}`;
+  return { kind, pattern, regex: expression !== undefined, globs, ...at };
 }
 
 function readSetting(source: string, at: Point): Claim | undefined {

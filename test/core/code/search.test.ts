@@ -19,6 +19,8 @@ describe("forbid", () => {
   test.each([
     ["`fetch(` in `src/**`", ["src/a.ts:1:15"]],
     ["`/fetch ?\\(/` in `src/**/*.{js,ts}`", ["src/a.ts:1:15", "src/deep/b c.js:2:1"]],
+    ["`/\\bFETCH\\s\\(/i` in `src`", ["src/deep/b c.js:2:1"]],
+    ["`/\\<gr.ße\\>/` in `src`", ["src/a.ts:1:7"]],
     ["/^(get|fetch)\\(/ in `src`, `test/`", ["src/deep/b c.js:1:1", "test/a.ts:1:1"]],
     ["`fetch` in `**` and `!src/**`", ["test/a.ts:1:1"]],
     ["fetch( in test/*.ts", ["test/a.ts:1:1"]],
@@ -33,14 +35,20 @@ describe("forbid", () => {
   });
 
   test.each([
-    ["/a(/ in `src/**`", "error", "cannot be checked: Unmatched"],
-    ["/\\d+/ in `src/**`", "error", "is not POSIX"],
-    ["`a` in `../other/**`", "error", "leaves the root"],
-    ["any network call", "warning", "checks nothing"],
-  ])("%s is a finding at the claim", async (claim, severity, cause) => {
+    ["/a(/ in `src/**`", "missing closing )"],
+    ["/a(?=b)/ in `src/**`", "looks ahead"],
+    ["/a\\nb/ in `src/**`", "line break"],
+    ["/a|/ in `src/**`", "matches every line"],
+    ["`a` in `../other/**`", "leaves the root"],
+    ["`a` in `!src/**`", "only take files away"],
+    ["`a` in `src`, `!src/**`", "take every file away"],
+    ["`nowhere` in `src/**`, `lib/**`", "`lib/**` matches no file"],
+    ["`a` in `*.ts`", "write `**/*.ts`"],
+    ["any network call", "checks nothing"],
+  ])("%s is a dead claim", async (claim, cause) => {
     const { findings: found } = await lint({ root: repository({ ...forbidding(claim), ...sources }).root });
     expect(found).toMatchObject([
-      { rule: "forbidden-code", severity, file: CONTINUITY, line: 2, message: expect.stringContaining(cause) },
+      { rule: "dead-claim", severity: "warning", file: CONTINUITY, line: 2, message: expect.stringContaining(cause) },
     ]);
   });
 

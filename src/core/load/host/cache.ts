@@ -13,6 +13,8 @@ export interface Cache {
   set(key: string, version: string, entry: Entry): void;
   /** Stores what is new. A cache that cannot be written is simply not kept. */
   save(): void;
+  /** Another cache in a file of its own, so that a run which has no use for it does not read it. */
+  beside(name: string): Cache;
 }
 
 /**
@@ -38,8 +40,11 @@ export function openCache(repository: Repository | undefined, name: string): Cac
     },
     set(key, version, entry) {
       stored ??= read(file);
-      added.push(addRow(stored, key, version, entry, true));
+      const row = addRow(stored, key, version, entry, true);
+      if (row.older?.version === version) row.older.isUsed = false;
+      added.push(row);
     },
+    beside: (other) => openCache(repository, `${name}-${other}`),
     save() {
       if (!file || !stored || added.length === 0) return;
       const rewrites = stored.spare <= 0 || added.length > stored.rows.length / 4 + 16;

@@ -1,0 +1,59 @@
+import type { Config } from "../config/config.ts";
+import type { Guard } from "../graph/guards.ts";
+import type { Caches } from "../load/files.ts";
+import { openCache } from "../load/host/cache.ts";
+import type { Answer, Query } from "../model/code.ts";
+import type { CodeClaim } from "../model/fact.ts";
+import type { Outside } from "../model/outside.ts";
+import type { FileSource } from "../model/source.ts";
+import { searchCode } from "./search.ts";
+import { tagQuery, tagsIn } from "./serves-tags.ts";
+
+/** What the code says to each claim, and the tags in it, from one search. */
+export async function checkCode(
+  source: FileSource,
+  caches: Caches | undefined,
+  guards: Guard[],
+  { code = [] }: Config,
+): Promise<Pick<Outside, "claims" | "tags" | "idleCodeGlobs">> {
+  const queries = new Map(guards.filter(({ claim }) => !faultOf(claim)).map(({ claim }) => [claim, queryOf(claim)]));
+  const tags = tagQuery(code);
+  const answers = await searchCode(source, caches?.files.beside("claims") ?? openCache(undefined, ""), [
+    ...queries.values(),
+    tags,
+  ]);
+
+  const answerTo = ({ fact, claim }: Guard): Answer => {
+    const query = queries.get(claim);
+    const answer = query && answers.get(query);
+    if (!answer) return { matches: [], idleGlobs: [], isEmpty: false, unread: [], fault: faultOf(claim) };
+    // A claim holds its own pattern.
+    return { ...answer, matches: answer.matches.filter(({ file }) => file !== fact.file) };
+  };
+  return {
+    claims: new Map(guards.map((guard) => [guard.claim, answerTo(guard)])),
+    tags: tagsIn(answers.get(tags)),
+    idleCodeGlobs: answers.get(tags)?.idleGlobs ?? [],
+  };
+}
+
+function faultOf({ pattern, globs }: CodeClaim): string | undefined {
+  if (pattern.includes("••"))
+    return "it holds a secret or personal data, which is masked. Match it with an expression.";
+  if (globs.some((glob) => /(?:^|\/)\.\.(?:\/|$)/.test(glob))) return "its glob leaves the root.";
+  return globs.every((glob) => /^!(?!\()/.test(glob)) ? "its globs only take files away. Put `**` first." : undefined;
+}
+
+/** A new file breaks a `forbid:` once it is added to git, but it meets a `require:` at once. */
+function queryOf({ kind, pattern, regex, globs }: CodeClaim): Query {
+  const wanted = { kind: regex ? "expression" : "text", patterns: [pattern], globs } as const;
+  return kind === "forbid" ? { ...wanted, read: digestOf } : { ...wanted, untracked: true, once: true };
+}
+
+/** Tells one line from another when lines move. The line itself may hold a secret, and must not reach the cache. */
+function digestOf(line: string): string {
+  const text = line.trim();
+  let digest = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
+  return String(digest);
+}

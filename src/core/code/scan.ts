@@ -1,0 +1,115 @@
+import type { Match, Query } from "../model/code.ts";
+import { groupBy } from "../model/lists.ts";
+import { decode, normalized } from "../model/source.ts";
+import type { Expression } from "./expression.ts";
+
+/** One pattern of one query, ready to be tried on lines. */
+export interface Probe extends Expression {
+  query: Query;
+}
+
+export async function probesOf(query: Query): Promise<Probe[] | { fault: string }> {
+  const probes: Probe[] = [];
+  for (const pattern of query.patterns) {
+    const read =
+      query.kind === "expression"
+        ? (await import("./expression.ts")).readExpression(pattern)
+        : {
+            needle: pattern,
+            indexIn: (line: string) => (query.kind === "word" ? indexOfWord : indexOf)(line, pattern),
+          };
+    if ("fault" in read) return read;
+    probes.push({ ...read, query });
+  }
+  return probes;
+}
+
+function indexOf(line: string, text: string): number {
+  return line.indexOf(text);
+}
+
+const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
+
+function indexOfWord(line: string, word: string): number {
+  const isPartOfWord = (at: number): boolean => WORD_CHARACTER.test(line[at] ?? "");
+  let at = line.indexOf(word);
+  while (at >= 0 && (isPartOfWord(at - 1) || isPartOfWord(at + word.length))) at = line.indexOf(word, at + 1);
+  return at;
+}
+
+/** The text of a source file, or nothing for a binary one. Bytes in an older encoding become U+FFFD. */
+export function sourceText(bytes: Uint8Array): string | undefined {
+  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0);
+  if (mark === 0xfffe || mark === 0xfeff) {
+    return normalized(new TextDecoder(mark === 0xfffe ? "utf-16le" : "utf-16be").decode(bytes));
+  }
+  const text = bytes.subarray(0, 8000).includes(0) ? decode(bytes) : new TextDecoder().decode(bytes);
+  return text && normalized(text);
+}
+
+export type Scan = (file: string, text: string, applies: (query: Query) => boolean) => Iterable<[Query, Match]>;
+
+const LONGEST_NEEDLE = 64;
+
+/**
+ * Tries all probes in one pass over a text. A single expression finds the places where any needle starts,
+ * and only the probes of that needle are tried on that line, so more probes cost next to nothing.
+ */
+export function scanner(probes: Probe[]): Scan {
+  const byNeedle = groupBy(probes, ({ needle }) => needle.slice(0, LONGEST_NEEDLE));
+  const needles = [...byNeedle.keys()].filter(Boolean);
+  const anyNeedle = needles.length > 0 ? new RegExp(treeOf(needles), "g") : undefined;
+  const lengths = [...new Set(needles.map(({ length }) => length))];
+
+  return function* (file, text, applies) {
+    /** The starts of the lines that are worth trying, for each probe. */
+    const starts = new Map<Probe, number[]>();
+    let [start, end] = [0, -1];
+    for (let hit = anyNeedle?.exec(text); anyNeedle && hit; hit = anyNeedle.exec(text)) {
+      // Needles may overlap.
+      anyNeedle.lastIndex = hit.index + 1;
+      if (hit.index > end) [start, end] = [text.lastIndexOf("\n", hit.index) + 1, endOfLine(text, hit.index)];
+      for (const length of lengths) {
+        for (const probe of (length <= hit[0].length && byNeedle.get(hit[0].slice(0, length))) || []) {
+          const known = starts.get(probe);
+          if (!known) starts.set(probe, [start]);
+          else if (known.at(-1) !== start) known.push(start);
+        }
+      }
+    }
+
+    const tried = [...starts.keys(), ...(byNeedle.get("") ?? [])].filter(({ query }) => applies(query));
+    if (tried.length === 0) return;
+    const lineAt = new Map<number, number>();
+    for (let at = 0; at < text.length; at = endOfLine(text, at) + 1) lineAt.set(at, lineAt.size + 1);
+
+    for (const [query, own] of groupBy(tried, (probe) => probe.query)) {
+      const matched = new Set<number>();
+      for (const probe of own) {
+        for (const at of starts.get(probe) ?? lineAt.keys()) {
+          if (query.once && matched.size > 0) break;
+          const line = text.slice(at, endOfLine(text, at));
+          const index = matched.has(at) || line.includes("\0") ? -1 : probe.indexIn(line);
+          const value = index < 0 ? undefined : query.read ? query.read(line) : null;
+          if (value === undefined) continue;
+          matched.add(at);
+          yield [query, { file, line: lineAt.get(at) ?? 1, column: index + 1, value }];
+        }
+      }
+    }
+  };
+}
+
+function endOfLine(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}
+
+/** An expression for the longest of the needles, in which those that start alike share a branch: `ab(?:c|d)`. */
+function treeOf(needles: string[]): string {
+  const branches = [...groupBy(needles.filter(Boolean), (needle) => needle.charAt(0))].map(
+    ([first, group]) => first.replace(/[\\^$.*+?()[\]{}|]/, "\\$&") + treeOf(group.map((needle) => needle.slice(1))),
+  );
+  if (branches.length > 0 && needles.includes("")) branches.push("");
+  return branches.length > 1 ? `(?:${branches.join("|")})` : (branches[0] ?? "");
+}

@@ -1,0 +1,134 @@
+import { lstatSync, type Stats } from "node:fs";
+import type { CodeFile, CodeFiles } from "../model/code.ts";
+import { MemlintError } from "../model/errors.ts";
+import { MAX_FILE_BYTES } from "../model/layout.ts";
+import { type Content, FAULTS } from "../model/source.ts";
+import { readDisk } from "./disk-source.ts";
+import { git, tryGit } from "./git.ts";
+import { readBlobs, type Tree } from "./git-source.ts";
+import type { Repository } from "./repository.ts";
+import { versionOf } from "./stamps.ts";
+
+/** The working tree. git says which files still equal their blobs, so only the others are looked at here. */
+export function codeOnDisk(root: string, repository: Repository | undefined): CodeFiles {
+  /** The blobs of files that a sparse checkout may keep off the disk. */
+  const sparse = new Map<string, { blob: string }>();
+  return {
+    list(within) {
+      const files = new Map<string, CodeFile>();
+      const now = Date.now();
+      const look = (path: string, isTracked: boolean): void => {
+        const stats = statsOf(`${root}/${path}`);
+        if (stats?.isFile()) files.set(path, { version: versionOf(stats, now), isTracked });
+        else files.delete(path);
+      };
+      if (!repository) {
+        for (const path of unignoredFiles(root)) look(path, true);
+        return files;
+      }
+      for (const row of rowsOf(repository, within)) {
+        const tag = row[0];
+        const tab = tag === "?" ? 1 : row.indexOf("\t");
+        const path = row.slice(tab + 1 + repository.prefix.length);
+        if (tag === "H" && row.startsWith(REGULAR, 2)) files.set(path, { version: row.slice(9, 25), isTracked: true });
+        else if (tag !== "H") look(path, tag !== "?");
+        if (tag === "S" && row.startsWith(REGULAR, 2) && !files.has(path)) {
+          sparse.set(path, { blob: row.slice(9, tab - 2) });
+          files.set(path, { version: row.slice(9, 25), isTracked: true });
+        }
+      }
+      return files;
+    },
+    *read(paths) {
+      for (const path of paths) if (!sparse.has(path)) yield [path, readDisk(root, path) ?? { fault: FAULTS.dangling }];
+      if (repository) yield* readStored(repository, paths, sparse);
+    },
+  };
+}
+
+/** A revision, or the index. */
+export function codeInGit(repository: Repository, tree: Tree): CodeFiles {
+  return {
+    list() {
+      const files = new Map<string, CodeFile>();
+      for (const [path, { mode, blob }] of tree) {
+        if (mode.startsWith(REGULAR) && !path.startsWith("../"))
+          files.set(path, { version: blob.slice(0, 16), isTracked: true });
+      }
+      return files;
+    },
+    read: (paths) => readStored(repository, paths, tree),
+  };
+}
+
+/** How the mode of a file starts, unless it is a link or a submodule. */
+const REGULAR = "100";
+
+/** git tries every pathspec on every file, so beyond a few it is quicker to list everything. */
+const MOST_PATHSPECS = 16;
+
+/**
+ * A row is a tag, then for a tracked file its mode, blob and stage, then the path. `H` is a tracked file, which has a second
+ * row if it differs from its blob. `S` may be off the disk, and `?` is untracked.
+ */
+function rowsOf({ top, prefix }: Repository, within: string[]): string[] {
+  // A name with accents may be stored in another Unicode form than it was typed in.
+  const isNarrow = within.length <= MOST_PATHSPECS && within.every((path) => /^[ -~]+$/.test(path));
+  const paths = isNarrow ? within.map((path) => prefix + path) : [prefix || "."];
+  const options = ["-z", "-v", "--stage", "--modified", "--others", "--exclude-standard"];
+  return git(top, ["--literal-pathspecs", "ls-files", ...options, "--", ...paths])
+    .split("\0")
+    .slice(0, -1);
+}
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Outside a repository, only `git grep` applies `.gitignore`. It lists the files that lack what no line can hold. */
+function unignoredFiles(root: string): string[] {
+  const command = ["grep", "--no-index", "--exclude-standard", "--no-color", "-z", "-L", "-E", "-e", "\u0001^"];
+  const { status, stdout, stderr } = tryGit(root, command);
+  if (status > 1) throw new MemlintError(`git grep failed: ${stderr}`);
+  return stdout.toString().split("\0").slice(0, -1);
+}
+
+/** Asking for sizes costs a process, which a commit of a few files is spared. */
+const FEW = 16;
+
+/** Reads those of the paths that have a blob, a bounded number of bytes at a time. */
+function* readStored(
+  repository: Repository,
+  all: string[],
+  blobs: ReadonlyMap<string, { blob: string }>,
+): Generator<[string, Content]> {
+  const paths = all.filter((path) => blobs.has(path));
+  const idsOf = (some: string[]): string[] => some.map((path) => blobs.get(path)?.blob ?? "");
+  const input = `${idsOf(paths).join("\n")}\n`;
+  const sizes =
+    paths.length > FEW ? git(repository.top, ["cat-file", "--batch-check=%(objectsize)"], { input }).split("\n") : [];
+
+  const batches: string[][] = [];
+  let room = 0;
+  for (const [at, path] of paths.entries()) {
+    const size = Number(sizes[at]) || 1;
+    if (size > MAX_FILE_BYTES) {
+      yield [path, { fault: FAULTS.large }];
+      continue;
+    }
+    if (size > room) {
+      batches.push([]);
+      room = MAX_FILE_BYTES;
+    }
+    room -= size;
+    batches.at(-1)?.push(path);
+  }
+  for (const batch of batches) {
+    let at = 0;
+    for (const content of readBlobs(repository, idsOf(batch))) yield [batch[at++] ?? "", content];
+  }
+}
