@@ -13,7 +13,7 @@ export default defineRule({
       // The finding stands at the claim with the least authority, and of equals at the later one.
       const ranked = group.toSorted((a, b) => weight(b) - weight(a));
       const [top] = ranked;
-      const last = ranked.findLast(({ value }) => value.toLowerCase() !== top?.value.toLowerCase());
+      const last = ranked.findLast(({ identity }) => identity.value !== top?.identity.value);
       if (!top || !last) continue;
       const standing =
         weight(top) === weight(last) ? "" : isInvariant(top.fact) ? ", an invariant," : ", which stands higher,";

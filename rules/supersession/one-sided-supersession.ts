@@ -15,6 +15,8 @@ export default defineRule({
     const cure = (canFix: boolean): string => (canFix ? "`memlint lint --fix` completes it." : "Complete it by hand.");
     const judge = (old: Fact, heir: Fact | undefined): string =>
       `The words beside it may mean only a part. If all of it is false, run \`memlint supersede ${old.id}${heir ? ` --by ${heir.id}` : ""}\`.`;
+    const hasOtherWords = ({ footer, supersedes = [] }: Fact): boolean =>
+      footer?.stated?.supersedes?.includes("(") || supersedes.some((word) => !word.includes("-") && !graph.get(word));
     const isSound = ({ footer }: Fact): boolean => footer !== undefined && !footer.malformed;
 
     for (const old of graph.layer.facts) {
@@ -23,8 +25,7 @@ export default defineRule({
         if (!isOldSilent && !lacks(heir.supersedes, old)) continue;
         const [silent, other, half] = isOldSilent ? [old, heir, "superseded-by"] : [heir, old, "supersedes"];
         // `supersedes: old (the redirect part)` does not say that all of the old fact is false.
-        const isQualified =
-          isOldSilent && /\(|[^\s,;]\s+(?!and\s)(?<!\sand\s)[^\s,;]/.test(heir.footer?.stated?.supersedes ?? "");
+        const isQualified = isOldSilent && hasOtherWords(heir);
         const canFix = isSound(silent) && !isQualified;
         yield {
           at: footerAt(silent),

@@ -7,7 +7,7 @@ import { oneLine } from "../core/model/words.ts";
 import { type Definition, type Extent, type LabelUse, labelKey } from "../core/parse/cross-references.ts";
 import type { Draft } from "./draft.ts";
 import { setFields } from "./footers.ts";
-import { mayRefer, referencesIn } from "./markdown.ts";
+import { mayRefer, referencesIn, retarget } from "./markdown.ts";
 import { type Splice, spliced } from "./splice.ts";
 
 /** A fact, followed by the facts nested inside it. They move together. */
@@ -73,7 +73,9 @@ export function carry(
     text: replacement,
   });
   const linkEdits = (extent: Extent): Splice[] => [
-    ...inside(urls, extent).map((url) => replacing(url, rebaseLink(text.source.slice(url.start, url.end), file, to))),
+    ...inside(urls, extent).map((url) =>
+      retarget(file, text, url, rebaseLink(text.source.slice(url.start, url.end), file, to)),
+    ),
     ...inside(uses, extent).flatMap((use) => {
       const definition = definitions.get(labelKey(use.label));
       const label = definition ? labelOf(definition) : use.label;

@@ -1,6 +1,5 @@
-import type { Graph } from "../core/graph/graph.ts";
 import { headSource } from "../core/host/comparison.ts";
-import { findPlace, openSource } from "../core/load/open-layer.ts";
+import { findPlace, type OpenLayer, openSource } from "../core/load/open-layer.ts";
 import type { LayerOptions, WriteOptions } from "../core/load/options.ts";
 import type { Session } from "./commands/log.ts";
 import { edit, refuseSecrets } from "./edit.ts";
@@ -11,14 +10,14 @@ import type { EditResult } from "./result.ts";
 export async function log(request: Session & WriteOptions): Promise<EditResult & { log: string }> {
   await refuseSecrets(request.summary, request.agent, ...(request.used ?? []));
   return edit(request, "adds", async ({ draft, layer: { root }, now }) => ({
-    log: await logSession(draft, request, await loadHead(root, request), now),
+    log: await logSession(draft, request, (await loadHead(root, request))?.graph, now),
   }));
 }
 
 /** The layer as it was last committed. Nothing outside git. */
-export async function loadHead(root: string, options: LayerOptions): Promise<Graph | undefined> {
+export async function loadHead(root: string, options: LayerOptions): Promise<OpenLayer | undefined> {
   const place = findPlace({ ...options, root }, "git");
-  return place.repository && (await openSource(place, headSource(place.repository))).graph;
+  return place.repository && openSource(place, headSource(place.repository));
 }
 
 /** Writes `Verified:` and `Failed:` entries. `log` is null when the last record of each already says the same. */

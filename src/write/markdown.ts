@@ -1,6 +1,7 @@
-import { type CrossReferences, MAY_REFER, readCrossReferences } from "../core/parse/cross-references.ts";
+import { type CrossReferences, MAY_REFER, readCrossReferences, type Url } from "../core/parse/cross-references.ts";
 import { indexText, type Text } from "../core/parse/text.ts";
 import { parseMarkdown } from "./place.ts";
+import type { Splice } from "./splice.ts";
 
 const known = new WeakMap<string[], CrossReferences & { text: Text }>();
 
@@ -15,6 +16,12 @@ export function referencesIn(lines: string[]): CrossReferences & { text: Text } 
 /** Whether some lines could hold a link, a definition or an anchor. If not, their file need not be parsed. */
 export function mayRefer(lines: string[], { line, endLine }: { line: number; endLine: number }): boolean {
   return lines.slice(line - 1, endLine).some((text) => MAY_REFER.test(text));
+}
+
+/** Gives a link another target. Markdown takes a tag for text if an unquoted attribute holds a slash. */
+export function retarget(file: string, text: Text, { start, end, isUnquoted }: Url, target: string): Splice {
+  const written = isUnquoted && target.includes("/") ? `"${target}"` : target;
+  return { file, start: text.point(start), end: text.point(end), text: written };
 }
 
 export function quoted(text: string, indent = ""): string {

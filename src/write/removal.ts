@@ -8,7 +8,7 @@ import { type Family, type LineRange, unindented } from "./carry.ts";
 import type { Draft } from "./draft.ts";
 import { mayRefer, referencesIn } from "./markdown.ts";
 import { anchoredLineOf, ownsFile } from "./redirect.ts";
-import { appendBlock, removeLines } from "./splice.ts";
+import { appendBlock, removeLines, type Splice } from "./splice.ts";
 
 /** Groups facts into what moves together, and refuses if one of them cannot move. */
 export function familiesOf(graph: Graph, facts: Fact[]): Family[] {
@@ -24,7 +24,11 @@ export async function removeFacts(draft: Draft, facts: Fact[]): Promise<void> {
     if (own.some(ownsFile)) return { file, edits: [{ file, whole: null }], needed: [] };
     const lines = draft.lines(file);
     const ranges = own.map((fact) => ({ line: anchoredLineOf(draft, fact), endLine: fact.endLine }));
-    return { file, edits: removeLines(file, lines, ranges), needed: neededDefinitions(lines, ranges) };
+    return {
+      file,
+      edits: removeLines(file, lines, ranges).map((cut) => keptApart(lines, cut)),
+      needed: neededDefinitions(lines, ranges),
+    };
   });
   await draft.apply(files.flatMap(({ edits }) => [...edits]));
   await draft.apply(
@@ -32,6 +36,13 @@ export async function removeFacts(draft: Draft, facts: Fact[]): Promise<void> {
       .filter(({ needed }) => needed.length > 0)
       .map(({ file, needed }) => appendBlock(file, draft.lines(file), needed.join("\n\n"))),
   );
+}
+
+/** Leaves a blank line where the text below would otherwise join the text above: as a table row, say, or an underline. */
+function keptApart(lines: string[], cut: Splice): Splice {
+  const [above = "", below = ""] = [lines[cut.start.line - 2], lines[cut.end.line - 1]];
+  const startsBlock = /^(?:\s|$|(?:[-*+]|\d+[.)]|#+)[ \t])/.test(below);
+  return above.trim() === "" || startsBlock ? cut : { ...cut, text: "\n" };
 }
 
 /** The definitions in `ranges` that the text outside them uses. */

@@ -26,6 +26,7 @@ export function sameText(a: Fact, b: Fact): boolean {
 /** Text and link targets in turn. Reference links are in their shortest form. */
 function partsOf({ text }: Fact): string[] {
   return oneLine(text)
+    .replace(/="([^\s"]*)"/g, "=$1")
     .replace(/--\d+\]/g, "]")
     .replace(/\[([^[\]]+)\]\[\1?\]/g, "[$1]")
     .split(LINK_TARGET);

@@ -11,6 +11,11 @@ export interface Extent {
   end: number;
 }
 
+export interface Url extends Extent {
+  /** It is the value of an HTML attribute, without quotes. */
+  isUnquoted?: boolean;
+}
+
 /** A link or footnote definition. */
 export interface Definition extends Extent {
   /** As written between the brackets, with the `^` of a footnote. */
@@ -27,7 +32,7 @@ export interface LabelUse extends Extent {
 /** All that ties a piece of Markdown to its file, and so has to be looked at when the piece moves. */
 export interface CrossReferences {
   /** The targets of links, images and definitions, and of `href`, `src` and the like in HTML. */
-  urls: Extent[];
+  urls: Url[];
   /** By `labelKey`. Of two with one label, Markdown uses the first. */
   definitions: Map<string, Definition>;
   uses: LabelUse[];
@@ -113,7 +118,7 @@ function readAttributes(html: string, offset: number, found: CrossReferences): v
       const value = isQuoted ? quoted.slice(1, -1) : quoted;
       const start = offset + tag.index + index + lead.length + Number(isQuoted);
       if (name === "id" || name === "name") found.anchors.push({ name: value, start });
-      if (URL_ATTRIBUTES.includes(name)) found.urls.push({ start, end: start + value.length });
+      if (URL_ATTRIBUTES.includes(name)) found.urls.push({ start, end: start + value.length, isUnquoted: !isQuoted });
       if (name !== "srcset") continue;
       for (const url of value.matchAll(/(?<=^\s*|,\s+|\d[wx],)[^\s,]+/g))
         found.urls.push({ start: start + url.index, end: start + url.index + url[0].length });

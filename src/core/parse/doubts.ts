@@ -10,7 +10,6 @@ interface Neighbours {
   below: Block | undefined;
 }
 
-const TABLE_RULE = /\n[ \t>]*(?=[^\n]*\|)[|: \t]*-[-|: \t]*(?:\n|$)/;
 const COMMENT = /<!--.*?(?:-->|$)/gs;
 
 /** Why the lines of a fact may hold more than that fact, or only part of it. Such a fact is read, but never moved. */
@@ -19,8 +18,7 @@ export function doubtAbout(doc: Document, fact: Owner, { above, below }: Neighbo
   if (!footer) return undefined;
   const upTo = (last: number): number => partition(doc.leaves, (leaf) => leaf.block.line <= last);
   const leaves = doc.leaves.slice(upTo(block.line - 1), upTo(endLine)).map((leaf) => leaf.block);
-  const isTable = (leaf: Block): boolean => leaf.type !== "code" && TABLE_RULE.test(sourceOf(doc, leaf));
-  if (isTable(footer.leaf.block) || (!block.children && isTable(block))) return "table";
+  if (block.type === "table" || footer.leaf.block.type === "row") return "table";
 
   const html = leaves
     .filter(({ type }) => type === "html")
@@ -41,7 +39,7 @@ export function doubtAbout(doc: Document, fact: Owner, { above, below }: Neighbo
   // What follows an unindented footer, such as a tool's `<!-- end -->` marker, is no part of the fact above.
   const after = isUnindented ? doc.source.slice(footer.end, doc.end(endLine)) : "";
   const isForeign = after.replace(/<!--\s*(?:memlint-disable|lint:allow).*?-->/gs, "").trim() !== "";
-  return isForeign || block.type === "code" ? "unclear" : undefined;
+  return isForeign || block.type === "code" || block.type === "footnote" ? "unclear" : undefined;
 }
 
 /** Inside HTML, Markdown takes a checkbox for plain text. */
