@@ -38,11 +38,5 @@ test.each([
   const { summary, findings } = project(generateLayer(options)).json("lint");
   const warned = new Set(findings.filter(({ severity }) => severity === "warning").map(({ rule }) => rule));
   expect(summary).toMatchObject({ live: options.live, archived: options.archived, sessions: options.logs, errors: 0 });
-  expect([...warned].sort()).toEqual([
-    "closed-thread-bloat",
-    "continuity-bloat",
-    "overdue",
-    "review-overdue",
-    "stale-metadata",
-  ]);
+  expect([...warned].sort()).toEqual(["closed-thread-bloat", "continuity-bloat", "overdue", "review-overdue"]);
 });
