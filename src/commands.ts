@@ -11,4 +11,5 @@ export { archive } from "./write/commands/archive.ts";
 export { close } from "./write/commands/close.ts";
 export { fix } from "./write/commands/fix.ts";
 export { log } from "./write/commands/log.ts";
+export { mergeFile } from "./write/commands/merge-file.ts";
 export { supersede } from "./write/commands/supersede.ts";

@@ -24,6 +24,8 @@ export default defineRule({
         at: fact,
         about: fact,
         message: `${fact.id} is archived, but ${log.name} declares it (${when}; archive_window is ${graph.policy.archive_window}). ${cure}`,
+        // memlint archives only what has faded, so the log came afterwards, often from another branch.
+        doubtful: / — faded — from /.test(fact.headings?.at(-1) ?? ""),
         related: [{ at, message: "declared here" }],
         fix: stuck.has(fact) ? undefined : { kind: "restore", id: fact.id },
       };

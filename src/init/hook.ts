@@ -6,25 +6,54 @@ import { filled, guardName, shellWord } from "./template.ts";
 
 const binary = "node_modules/.bin/memlint";
 
-/** Installs the hook, joins the one that is there, or says which lines to add. It never replaces a hook. */
+/** Where a project may have installed memlint, from the top of the repository. */
+export function binariesOf(folder: string): string[] {
+  return folder ? [`./${posix.join(folder, binary)}`, binary] : [binary];
+}
+
+/** Installs the hooks, joins those that are there, or says which lines to add. It never replaces a hook. */
 export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean): Plan {
-  if (hooks.guarded) return joined([]);
   const { top, folder, exists } = workspace;
-  const binaries = [...new Set([posix.join(folder, binary), binary])].map((path) =>
-    path === binary ? path : `./${path}`,
-  );
+  const binaries = binariesOf(folder);
   const local = binaries.find((path) => exists(join(top, path)));
   const args = `lint --staged${folder && ` --root ${shellWord(folder)}`}`;
-  const script = filled(workspace.template("hook.sh"), {
-    continuity: shellWord(posix.join(folder, CONTINUITY)),
-    // A linked worktree often has no dependencies of its own. The hook's path leads to those of the main one.
-    binaries: ["", '"${0%/.git/*}"/'].flatMap((base) => binaries.map((path) => base + shellWord(path))).join(" "),
-    arguments: args,
-  });
+  const command = `${shellWord(local ?? "memlint")} ${args}`;
+  const script = (name: string): string =>
+    filled(workspace.template(name), {
+      continuity: shellWord(posix.join(folder, CONTINUITY)),
+      // A linked worktree often has no dependencies of its own. The hook's path leads to those of the main one.
+      binaries: ["", '"${0%/.git/*}"/'].flatMap((base) => binaries.map((path) => base + shellWord(path))).join(" "),
+      arguments: args,
+    });
   return joined([
-    placed(workspace, hooks, script, `${shellWord(local ?? "memlint")} ${args}`),
-    local || isOnPath ? joined([]) : asking(`Install memlint: the hook runs ${binary}, or else memlint on the PATH.`),
+    hooks.guarded ? joined([]) : placed(workspace, hooks, script("hook.sh"), command),
+    hooks.merge.guarded ? joined([]) : placedForMerges(workspace, hooks, script("merge-hook.sh"), command),
+    hooks.guarded || local || isOnPath
+      ? joined([])
+      : asking(`Install memlint: the hook runs ${binary}, or else memlint on the PATH.`),
   ]);
+}
+
+function created(file: string, script: string): Plan {
+  return writing({ action: "create", file, text: `#!/bin/sh\n${script}`, executable: true });
+}
+
+/** git runs no pre-commit hook for a merge without conflicts. */
+function placedForMerges(
+  workspace: Workspace,
+  { owner, merge: { file } }: Hooks,
+  script: string,
+  command: string,
+): Plan {
+  const { folder, exists, read } = workspace;
+  if (owner !== "shared" && !exists(file)) return created(file, script);
+  const text = owner === "shared" ? undefined : read(file);
+  if (text !== undefined && (owner === "husky" || text.startsWith("#!/bin/sh\n# memlint refuses ")))
+    return extended(file, text, script);
+  return asking(
+    `To check merges that have no conflict, add this line to ${file}:`,
+    `[ ! -f ${shellWord(posix.join(folder, CONTINUITY))} ] || ${command} || exit`,
+  );
 }
 
 function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: string, command: string): Plan {
@@ -32,13 +61,11 @@ function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: 
   const name = relative(top, file);
   const id = guardName(folder);
   const scalar = /^[\w ./-]+$/.test(command) ? command : JSON.stringify(command);
-  const create = (path: string): Plan =>
-    writing({ action: "create", file: path, text: `#!/bin/sh\n${script}`, executable: true });
   switch (owner) {
     case "nobody":
-      return create(file);
+      return created(file, script);
     case "fragments":
-      return create(join(file, `60-${id}`));
+      return created(join(file, `60-${id}`), script);
     case "memlint":
     case "husky": {
       const text = read(file);
@@ -47,7 +74,7 @@ function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: 
           ? "husky is not active in this clone. Install the project's dependencies."
           : `Make ${name} executable, or git will ignore it.`;
       return joined([
-        text === undefined ? create(file) : extended(file, text, script),
+        text === undefined ? created(file, script) : extended(file, text, script),
         isActive ? joined([]) : asking(inactive),
       ]);
     }

@@ -7,8 +7,10 @@ import { planCi } from "./ci.ts";
 import type { InitOptions } from "./command.ts";
 import { planHook } from "./hook.ts";
 import { hasJob, inspectHooks, isOnPath } from "./host/guards.ts";
+import { inspectMergeSettings, setConfig } from "./host/merge-settings.ts";
 import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "./host/workspace.ts";
 import { planLayer } from "./layer.ts";
+import { MERGED_BY_ID, planMergeDriver } from "./merge-driver.ts";
 import type { InitResult } from "./model.ts";
 import { joined, type Plan, type Workspace, type Write } from "./plan.ts";
 
@@ -40,13 +42,20 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
     const { top, gitDir } = repository;
     // A linked worktree's git folder lies inside the main one, which holds the hooks.
     const gitFolder = gitDir.replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
-    if (hook)
-      plans.push(confined(planHook(workspace, inspectHooks(repository), isOnPath("memlint")), [top, gitFolder]));
+    if (hook) {
+      const hooks = planHook(workspace, inspectHooks(repository), isOnPath("memlint"));
+      const driver = planMergeDriver(
+        workspace,
+        inspectMergeSettings(repository, MERGED_BY_ID),
+        layer.writes.length > 0,
+      );
+      plans.push(confined(joined([hooks, driver]), [top, gitFolder]));
+    }
     if (ci && !hasJob(repository, ci)) plans.push(confined(planCi(workspace, ci, from), [top]));
   }
 
   const { writes, steps } = joined(plans);
-  if (!dryRun) for (const write of writes) carryOut(write);
+  if (!dryRun) for (const write of writes) carryOut(root, write);
   const files = writes.map(({ action, file }) => ({ action, file: relative(root, file).split(sep).join("/") }));
   return { version: 1, applied: !dryRun, files, steps };
 }
@@ -62,9 +71,10 @@ function confined(plan: Plan, bases: string[]): Plan {
   return plan;
 }
 
-function carryOut({ action, file, text, executable }: Write): void {
+function carryOut(root: string, { action, file, text, executable, config }: Write): void {
   try {
-    if (action === "create") createFile(file, text, executable);
+    if (config) setConfig(root, file, config);
+    else if (action === "create") createFile(file, text, executable);
     else replaceFile(file, text);
   } catch (error) {
     throw new MemlintError(`Cannot write ${file}: ${messageOf(error)}`);

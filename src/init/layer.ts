@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { asking, joined, type Plan, type Workspace, type Write, writing } from "./plan.ts";
+import { appended, asking, joined, type Plan, type Workspace, type Write, writing } from "./plan.ts";
 import { filled, kebab } from "./template.ts";
 
 /** `continuity.md` makes a folder a layer, so it is written last, and an interrupted `init` can be run again. */
@@ -16,11 +16,16 @@ export function planLayer(workspace: Workspace, today: string): Plan {
       .match(/[\p{L}\p{M}\p{N}]+(?:[-_.][\p{L}\p{M}\p{N}]+)*/gu)
       ?.join(" ") ?? "this project";
   const isDraft = /^>.*\bDRAFT\b/m.test(read(path("vision.md")) ?? template("memory/vision.md"));
-  const gate = isDraft ? [filled(template("vision-gate.md"), { today }).trimEnd()] : [];
-  const values = { project, today, gate, vision: `vision-${kebab(basename(root)) || "project"}` };
-  const writes = pages
-    .filter((page) => !exists(path(page)))
-    .map((page): Write => ({ action: "create", file: path(page), text: filled(template(`memory/${page}`), values) }));
+  const values = { project, today, vision: `vision-${kebab(basename(root)) || "project"}` };
+  const texts = {
+    // git keeps no empty folder, and it is the folder that makes threads go to files of their own.
+    "open-threads/.gitkeep": "",
+    ...(isDraft && { "open-threads/thread-confirm-vision.md": template("vision-gate.md") }),
+    ...Object.fromEntries(pages.map((page) => [page, template(`memory/${page}`)])),
+  };
+  const writes = Object.entries(texts)
+    .filter(([page]) => !exists(path(page)))
+    .map(([page, text]): Write => ({ action: "create", file: path(page), text: filled(text, values) }));
 
   return joined([
     withLine(
@@ -29,12 +34,7 @@ export function planLayer(workspace: Workspace, today: string): Plan {
       /memory\/PROTOCOL\.md/,
       "Before you start work, read [memory/PROTOCOL.md](memory/PROTOCOL.md) and follow it.",
     ),
-    withLine(
-      workspace,
-      ".gitattributes",
-      /^[^#\n]*archive\/INDEX\.md\s.*merge=/m,
-      "memory/archive/INDEX.md merge=union",
-    ),
+    withLine(workspace, ".gitattributes", /^[^#\n]*archive\/\*\.md\s.*merge=/m, "memory/archive/*.md merge=union"),
     { writes, steps: [] },
     isDraft
       ? asking("The Vision is a draft. Its owner fills in memory/vision.md and runs `memlint close confirm-vision`.")
@@ -50,8 +50,6 @@ function withLine({ root, exists, read, staysIn }: Workspace, name: string, pres
   if (text === undefined || !staysIn(root, file)) {
     return asking(`${name} is not a file inside this folder, so it was left alone. Add this line to it:`, line);
   }
-  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
-  const unfinished = text === "" || text.endsWith("\n") ? "" : lineEnd;
-  const newParagraph = name.endsWith(".md") && /\S[^\n]*\n?$/.test(text.slice(-200)) ? lineEnd : "";
-  return writing({ action: "extend", file, text: text + unfinished + newParagraph + line + lineEnd });
+  const startsParagraph = name.endsWith(".md") && /\S[^\n]*\n?$/.test(text.slice(-200));
+  return writing({ action: "extend", file, text: appended(text, startsParagraph ? ["", line] : [line]) });
 }

@@ -8,6 +8,19 @@ export interface Hooks {
   isActive: boolean;
   /** Whether a commit runs memlint on this layer. */
   guarded: boolean;
+  /** The hook that git runs before it commits a merge without conflicts, and whether that runs memlint on this layer. */
+  merge: { file: string; guarded: boolean };
+}
+
+/** How one clone merges files. */
+export interface MergeSettings {
+  /** The clone's own attributes and configuration, as absolute paths. */
+  attributesFile: string;
+  configFile: string;
+  /** The `merge` attribute of each pattern that was asked about. */
+  attributes: Map<string, string>;
+  /** The command of each merge driver, by its name. */
+  drivers: Map<string, string>;
 }
 
 /** What `init` leaves to a person, with any lines to paste. */

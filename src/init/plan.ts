@@ -6,6 +6,8 @@ export interface Write {
   file: string;
   text: string;
   executable?: boolean;
+  /** In place of `text`, for git's own configuration: the keys that git is to set in it. */
+  config?: (readonly [key: string, value: string])[];
 }
 
 export interface Plan {
@@ -39,4 +41,10 @@ export function writing(write: Write): Plan {
 
 export function asking(message: string, ...lines: string[]): Plan {
   return { writes: [], steps: [{ message, lines }] };
+}
+
+/** A text with more lines at its end, in its own line ends. */
+export function appended(text: string, lines: string[]): string {
+  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+  return text + (text === "" || text.endsWith("\n") ? "" : lineEnd) + lines.join(lineEnd) + lineEnd;
 }

@@ -12,12 +12,16 @@ import type { EditResult } from "./result.ts";
 
 /** Moves facts to the archive, or back: all of them or none. */
 export function archive(request: Archiving & WriteOptions): Promise<EditResult & { ids: string[] }> {
-  return edit(request, "moves", async ({ draft, layer: { graph }, now, date }) => {
+  return edit(request, "moves", async ({ draft, layer, now, date }) => {
+    const unknown = request.ids.filter((id) => !draft.graph.named(id));
+    const recovered =
+      unknown.length > 0 ? await (await import("./merge/recover.ts")).recoverDeleted(draft, layer, unknown) : [];
+    const { graph } = draft;
     const facts = [...new Set(request.ids.map((id) => draft.fact(id)))];
     for (const fact of facts) {
       if (fact.place === "beside" || !hasId(fact))
         throw refusal(`${fact.id} is not a live or archived fact with an id.`);
-      if (request.restore && isSuperseded(fact))
+      if (request.restore && isSuperseded(fact) && !(fact.place === "live" && recovered.includes(fact.id)))
         throw refusal(`${fact.id} is superseded, which is final. Add what is true now as a new fact.`);
       if (!request.restore && fact.place === "live") requireDue(graph, fact);
     }
@@ -26,7 +30,7 @@ export function archive(request: Archiving & WriteOptions): Promise<EditResult &
     const ids = moving.map(({ id }) => id);
     if (!request.restore) await archiveFacts(draft, ids, date);
     else if (ids.length > 0) await logRestoring(draft, moving, now);
-    return { ids };
+    return { ids: [...new Set([...recovered, ...ids])] };
   });
 }
 

@@ -22,6 +22,10 @@ function errorsOf(graph: Graph, levels: Rule["stopsEdits"][]): Diagnosis[] {
   return findingsOf(graph, rules).filter(({ severity }) => severity === "error");
 }
 
+export function isSound(graph: Graph): boolean {
+  return errorsOf(graph, ["all", "moves"]).length === 0;
+}
+
 /** An edit that moves text needs every file to be sound. One that only adds needs to see every id. */
 export function requireSound(graph: Graph, edit: "moves" | "adds"): void {
   const errors = errorsOf(graph, edit === "moves" ? ["all", "moves"] : ["all"]);

@@ -15,6 +15,8 @@ export class Draft {
   readonly writes: FileWrite[] = [];
   /** The facts whose text the edit means to change: by id, or by their text where they have none. */
   readonly reworded = new Set<string>();
+  /** The layer whose facts the edit must keep. */
+  original: Graph;
   graph: Graph;
   readonly source: FileSource;
   readonly #texts = new Map<string, string | null>();
@@ -23,6 +25,7 @@ export class Draft {
 
   constructor(source: FileSource, graph: Graph, parse: (source: FileSource, paths: string[]) => Promise<LayerFile[]>) {
     this.source = source;
+    this.original = graph;
     this.graph = graph;
     this.#parse = parse;
   }

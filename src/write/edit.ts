@@ -1,10 +1,13 @@
 import { diskSource } from "../core/host/disk-source.ts";
+import { isLogNameTaken, takeLogName } from "../core/host/log-names.ts";
 import { changedMeanwhile, clearLeftovers, writeAll } from "../core/host/writes.ts";
 import { parseFiles } from "../core/load/files.ts";
 import { findPlace, type OpenLayer, openSource } from "../core/load/open-layer.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { publicFinding } from "../core/model/finding.ts";
+import { nameOfLog, roleOf } from "../core/model/layout.ts";
+import { nextLogName, timeOf } from "../core/model/log.ts";
 import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
 import { normalized } from "../core/model/source.ts";
 import { findSensitive } from "../core/secrets/scan.ts";
@@ -26,7 +29,7 @@ export interface Editing {
 /** The one path of every writer: lock, read, edit a copy, check the copy, write. */
 export async function edit<Outcome extends object>(
   options: WriteOptions,
-  kind: "moves" | "adds",
+  kind: "moves" | "adds" | "repairs",
   work: (editing: Editing) => Promise<Outcome>,
 ): Promise<EditResult & Outcome> {
   const place = findPlace(options);
@@ -36,15 +39,16 @@ export async function edit<Outcome extends object>(
     const layer = await openSource(place, diskSource(root, repository));
     const { source, graph } = layer;
     const config = await lintConfig(layer);
-    requireSound(graph, kind);
+    // A repair may start from a conflict, and makes this check itself once that is settled.
+    if (kind !== "repairs") requireSound(graph, kind);
     const draft = new Draft(source, graph, (copy, paths) => parseFiles(copy, paths, caches));
-    const now = options.now ?? new Date();
+    const now = freeMoment(layer, options.now ?? new Date());
     const outcome = await work({ draft, layer, now, date: now.toISOString().slice(0, 10) });
     const files = [...new Set(draft.writes.map(({ path }) => path))];
     if (files.length === 0)
       return { version: 1, applied: false, ...outcome, files, ...(options.dryRun && { diff: "" }), findings: [] };
 
-    requireNothingLost(graph, draft.graph, draft.reworded);
+    requireNothingLost(draft.original, draft.graph, draft.reworded);
     const rules = selectRules().filter(({ ages, judgesSuppressions }) => !ages && !judgesSuppressions);
     const missing = new Set(files.filter((path) => draft.stored(path) === null));
     const found = runRules({ graph: draft.graph, outside: { ...NOTHING_OUTSIDE, missing } }, config, rules);
@@ -61,6 +65,9 @@ export async function edit<Outcome extends object>(
     const current = diskSource(root, repository).files;
     for (const path of files)
       if (source.files.get(path) && source.files.get(path) !== current.get(path)) throw changedMeanwhile(path);
+    const added = draft.writes.filter(({ path, before }) => before === null && roleOf(path) === "log");
+    const yesterday = new Date(now.getTime() - 24 * 60 * 60 * 1000).toISOString().slice(0, 10);
+    if (repository && !added.every(({ path }) => takeLogName(repository, nameOfLog(path), yesterday))) return run();
     writeAll(root, draft.writes);
     return { version: 1, applied: true, ...outcome, files, findings };
   };
@@ -70,6 +77,15 @@ export async function edit<Outcome extends object>(
     clearLeftovers(root);
     return run();
   });
+}
+
+/** The first moment from `now` on that gives a log a name which no worktree or branch of this clone has used. */
+function freeMoment({ repository, graph }: OpenLayer, now: Date): Date {
+  for (let moment = now; ; ) {
+    const name = nextLogName(graph.layer.logs, moment);
+    if (!repository || !isLogNameTaken(repository, name)) return moment;
+    moment = new Date((timeOf(name) as Date).getTime() + 1000);
+  }
 }
 
 async function diffOf(draft: Draft, files: string[]): Promise<string> {

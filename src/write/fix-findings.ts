@@ -1,15 +1,19 @@
 import { MemlintError } from "../core/model/errors.ts";
 import { listed, plural } from "../core/model/words.ts";
 import { inspectLayer } from "../lint/lint.ts";
+import { requireSound } from "./check.ts";
 import type { FixOptions } from "./commands/fix.ts";
 import { edit } from "./edit.ts";
 import { applyFixes } from "./fixes.ts";
+import { repairMerges } from "./merge/repair.ts";
 import type { EditResult } from "./result.ts";
 
 /** Applies the safe fixes of the findings that a lint would report. */
 export function fix(options: FixOptions): Promise<EditResult & { fixed: number }> {
-  return edit(options, "moves", async ({ draft, layer, date }) => {
-    let fixed = 0;
+  return edit(options, "repairs", async ({ draft, layer, date }) => {
+    let { fixed, isFinished } = await repairMerges(draft, layer, options.rules);
+    if (!isFinished) return { fixed };
+    requireSound(draft.graph, "moves");
     // One repair can show the need for another: a fact that comes back may hold an older one, and change its tier.
     for (let round = 0; round < 3; round++) {
       const { findings } = await inspectLayer({ ...layer, graph: draft.graph }, options.rules);

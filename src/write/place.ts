@@ -32,10 +32,19 @@ export function parseMarkdown(source: string): Document {
   });
 }
 
-/** Puts each block in its section of continuity.md, or in a thread file where the layer has a folder for those. */
+/** git keeps no empty folder, so the protocol's version counts too: from 4.39 on, it has one thread to a file. */
+function usesThreadFiles(draft: Draft): boolean {
+  if (draft.source.missing([THREADS]).length === 0) return true;
+  const manifest = draft.graph.layer.files.find(({ role }) => role === "manifest");
+  const [, major = 0, minor = 0] =
+    /^\W*version\W+v?(\d+)\.(\d+)/im.exec(manifest ? draft.lines(manifest.path).join("\n") : "")?.map(Number) ?? [];
+  return major > 4 || (major === 4 && minor >= 39);
+}
+
+/** Puts each block in its section of continuity.md, or in a thread file where the layer uses those. */
 export function place(draft: Draft, placements: Placement[]): Edit[] {
   if (placements.length === 0) return [];
-  const hasThreadFiles = draft.source.missing([THREADS]).length === 0;
+  const hasThreadFiles = usesThreadFiles(draft);
   const ownsFile = ({ id, isThread }: Placement): boolean =>
     hasThreadFiles && isThread && isId(id) && draft.stored(threadPath(id)) === null;
   const files = placements

@@ -35,6 +35,8 @@ export function supersede(request: Supersession & WriteOptions): Promise<Superse
     if (!draft.graph.get(request.id) && request.by !== undefined && request.by === draft.graph.vision?.id) {
       await keepLastVision(draft, request.id, await loadHead(layer.root, request), date);
     }
+    if (!draft.graph.named(request.id))
+      await (await import("./merge/recover.ts")).recoverDeleted(draft, layer, [request.id]);
     const { graph } = draft;
     const old = draft.fact(request.id);
     const { affected, retargeted, unserved, gate } = await supersedeFact(draft, request, date);

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { githubToken, random } from "../support/fake-secrets.ts";
@@ -143,21 +143,6 @@ test("deleting the layer is refused", () => {
   const repo = guarded();
   repo.git("rm", "-q", continuity);
   expect(tryCommit(repo)).toEqual(refusedFor(continuity));
-});
-
-test("as pre-merge-commit, the hook stops a clean merge that repeats an id", () => {
-  const repo = guarded();
-  copyFileSync(repo.path(".git/hooks/pre-commit"), repo.path(".git/hooks/pre-merge-commit"));
-  repo.git("switch", "-qc", "other");
-  repo.replace(continuity, "\n## Key", `${harmless}\n## Key`);
-  repo.commit();
-  repo.git("switch", "-q", "main");
-  repo.append(continuity, harmless);
-  repo.commit();
-  expect(repo.run("git", ["merge", "other"])).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("duplicate-id"),
-  });
 });
 
 test("a second secret is new, in a file that already holds one", () => {

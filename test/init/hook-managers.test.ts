@@ -40,11 +40,13 @@ function expectGuarded(repo, env = {}) {
   return result.output;
 }
 
-/** What `init --hook` asks a person to paste, when it writes nothing. */
+const commitHooks = ({ files }) => files.filter(({ file }) => file.includes("pre-commit"));
+
+/** What `init --hook` asks a person to paste, when it writes no pre-commit hook. */
 function linesToAdd(repo) {
   expect(installedGuards(repo.root).hook).toBe(false);
   const { files, steps } = repo.json("init", "--hook");
-  expect(files).toEqual([]);
+  expect(commitHooks({ files })).toEqual([]);
   return `${steps[0].lines.join("\n")}\n`;
 }
 
@@ -52,7 +54,7 @@ describe("plain git", () => {
   test("the hook goes where core.hooksPath says", () => {
     const repo = committed();
     repo.git("config", "core.hooksPath", "tools/hooks");
-    expect(repo.json("init", "--hook").files).toEqual([{ action: "create", file: "tools/hooks/pre-commit" }]);
+    expect(commitHooks(repo.json("init", "--hook"))).toEqual([{ action: "create", file: "tools/hooks/pre-commit" }]);
     expectGuarded(repo);
   });
 
@@ -68,7 +70,7 @@ describe("plain git", () => {
     script(repo, ".githooks/pre-commit", 'for part in "$0".d/*; do "$part" || exit; done');
     script(repo, ".githooks/pre-commit.d/10-theirs", theirs);
     repo.git("config", "core.hooksPath", ".githooks");
-    expect(repo.json("init", "--hook").files).toEqual([
+    expect(commitHooks(repo.json("init", "--hook"))).toEqual([
       { action: "create", file: ".githooks/pre-commit.d/60-memlint" },
     ]);
     expect(expectGuarded(repo)).toContain("their hook ran");
@@ -80,6 +82,7 @@ describe("plain git", () => {
     const line = linesToAdd(repo);
     expect(shared.snapshot()).toEqual({});
     script(shared, "pre-commit", line);
+    script(shared, "pre-merge-commit", repo.json("init", "--hook").steps[0].lines[0]);
     expectGuarded(repo);
   });
 
@@ -124,7 +127,7 @@ describe("husky", () => {
   test("its script is joined, and can still refuse a commit", () => {
     const repo = committed({ ".husky/pre-commit": `test ! -f stop && ${theirs}` });
     install(repo);
-    expect(repo.json("init", "--hook").files).toEqual([{ action: "extend", file: ".husky/pre-commit" }]);
+    expect(commitHooks(repo.json("init", "--hook"))).toEqual([{ action: "extend", file: ".husky/pre-commit" }]);
     expect(expectGuarded(repo)).toContain("their hook ran");
     repo.write({ stop: "" });
     expect(tryCommit(repo, ["--allow-empty"])).toEqual(refusedFor("husky - pre-commit script failed"));
@@ -176,6 +179,7 @@ describe.skipIf(!installed("pre-commit"))("the pre-commit framework", () => {
     const { repo, env } = framework(
       `repos:\n- repo: ${source.root}\n  rev: "${rev}"\n  hooks:\n  - id: memlint-system\n`,
     );
+    expect(commitHooks(repo.json("init", "--hook"))).toEqual([]);
     expect(expectGuarded(repo, env)).toContain("Passed");
   });
 });

@@ -3,9 +3,12 @@ import { expect, test } from "vitest";
 import { continuity, layer, link, withMemlint } from "../support/guarded.ts";
 import { at, project, repository } from "../support/project.ts";
 
+const gate = "memory/open-threads/thread-confirm-vision.md";
 const created = [
   "AGENTS.md",
   ".gitattributes",
+  "memory/open-threads/.gitkeep",
+  gate,
   "memory/vision.md",
   "memory/decay-policy.md",
   "memory/PROTOCOL.md",
@@ -24,8 +27,8 @@ test("a new layer has a draft Vision and a gate to confirm it", () => {
     steps: [{ message: expect.stringContaining("The Vision is a draft"), lines: [] }],
   });
   expect(folder.read("memory/vision.md")).toMatch(/^# Vision: Café b Shop\n\n> \*\*DRAFT.*id: vision-cafe-b-shop \|/s);
-  expect(folder.read(continuity)).toMatch(/- \[ \] \(vision-bootstrap\).*<!-- id: confirm-vision \| created: \d{4}-/s);
-  expect(folder.read(".gitattributes")).toBe("memory/archive/INDEX.md merge=union\n");
+  expect(folder.read(gate)).toMatch(/- \[ \] \(vision-bootstrap\).*<!-- id: confirm-vision \| created: \d{4}-/s);
+  expect(folder.read(".gitattributes")).toBe("memory/archive/*.md merge=union\n");
   expect(Object.values(folder.snapshot()).join("")).not.toContain("{{");
 });
 
@@ -42,6 +45,9 @@ test("an existing layer is found from below, and gets only what was asked for", 
   const repo = withMemlint({ [continuity]: layer, "src/a.js": "" });
   expect(at(repo.path("src")).json("init", "--hook").files).toEqual([
     { action: "create", file: ".git/hooks/pre-commit" },
+    { action: "create", file: ".git/hooks/pre-merge-commit" },
+    { action: "extend", file: ".git/config" },
+    { action: "create", file: ".git/info/attributes" },
   ]);
 });
 
@@ -64,8 +70,8 @@ test("files that are there keep their bytes, and a confirmed Vision needs no gat
   expect(folder.read("AGENTS.md")).toMatch(
     /^\uFEFF# Rules\r\nBe kind\.\r\n\r\nBefore [^\n]*memory\/PROTOCOL\.md[^\n]*\r\n$/,
   );
-  expect(folder.read(".gitattributes")).toBe("*.png binary\nmemory/archive/INDEX.md merge=union\n");
-  expect(folder.read(continuity)).not.toContain("vision-bootstrap");
+  expect(folder.read(".gitattributes")).toBe("*.png binary\nmemory/archive/*.md merge=union\n");
+  expect(Object.keys(folder.snapshot())).not.toContain(gate);
 });
 
 test("an interrupted run is finished without repeating a line", () => {
@@ -73,7 +79,7 @@ test("an interrupted run is finished without repeating a line", () => {
   folder.memlint("init");
   folder.write({ [continuity]: null });
   expect(folder.json("init").files).toEqual([{ action: "create", file: continuity }]);
-  expect(folder.read(continuity)).toContain("vision-bootstrap");
+  expect(folder.read(".gitattributes")).toBe("memory/archive/*.md merge=union\n");
 });
 
 test("--dry-run lists the files and writes none", () => {
@@ -89,7 +95,7 @@ test("a link inside the folder is written through, and one that leaves it is not
   const folder = project({ "RULES.md": "# Rules\n" });
   link(folder, "AGENTS.md", "RULES.md");
   link(folder, ".gitattributes", outside.path("attributes"));
-  expect(folder.json("init").steps[0].lines).toEqual(["memory/archive/INDEX.md merge=union"]);
+  expect(folder.json("init").steps[0].lines).toEqual(["memory/archive/*.md merge=union"]);
   expect(lstatSync(folder.path("AGENTS.md")).isSymbolicLink()).toBe(true);
   expect(folder.read("RULES.md")).toContain("memory/PROTOCOL.md");
   expect(outside.snapshot()).toEqual({ attributes: "" });

@@ -31,12 +31,13 @@ export function inspectHooks({ top, prefix }: Repository): Hooks {
   const script = textOf(hook);
   const isActive = isExecutable(hook);
   const guards = (file: string): boolean => runsMemlint(textOf(file), /memlint\b.*--staged|id: ["']?memlint/, prefix);
-  const found = (owner: Hooks["owner"], file: string, ...reached: string[]): Hooks => ({
-    owner,
-    file,
-    isActive,
-    guarded: isActive && [hook, ...reached].some(guards),
-  });
+  const found = (owner: Hooks["owner"], file: string, ...reached: string[]): Hooks => {
+    const merge = join(owner === "husky" ? dirname(file) : folder, "pre-merge-commit");
+    const guarded = isActive && [hook, ...reached].some(guards);
+    // git's own sample of that hook runs the pre-commit hook, and the pre-commit framework's runs the same checks.
+    const delegates = guarded && /^[^#\n]*[/.]pre-commit\b/m.test(textOf(merge));
+    return { owner, file, isActive, guarded, merge: { file: merge, guarded: delegates || guards(merge) } };
+  };
 
   if (!staysIn(top, folder) && !staysIn(gitFolder, folder)) return found("shared", hook);
   // husky 9 keeps its own scripts in `.husky/_`, and earlier versions point git at `.husky` itself.

@@ -12,6 +12,7 @@ import { factsAt } from "../../lint/lost-facts.ts";
 import type { Draft } from "../draft.ts";
 import { parseMarkdown } from "../place.ts";
 import { reindex } from "../reindex.ts";
+import { appendBlock } from "../splice.ts";
 import { mergeFile } from "./file.ts";
 import { rewritten } from "./settle.ts";
 
@@ -32,14 +33,31 @@ export async function recoverFacts(
     // To a merge with this base, the facts are all that the old version added.
     const base = isGone ? "" : without(old, facts, ours);
     const merged = mergeFile(fact.file, { base, ours, theirs: old });
-    if (merged.conflicts > 0) throw refusal(byHand);
-    await draft.apply([rewritten(draft, fact.file, merged.text)]);
+    await draft.apply([
+      merged.conflicts === 0
+        ? rewritten(draft, fact.file, merged.text)
+        : appendBlock(fact.file, draft.lines(fact.file), `## Recovered\n\n${linesOf(old, facts)}`),
+    ]);
     if (facts.some(({ id }) => !draft.graph.get(id))) throw refusal(byHand);
   }
   await reindex(
     draft,
     wanted.flatMap(({ fact }) => (fact.place === "archive" ? fact.id : [])),
   );
+}
+
+/** For facts that stood inside a list item which has changed too much to take them back. */
+function linesOf(text: string, facts: Fact[]): string {
+  const lines = text.split("\n");
+  const outermost = facts.filter(
+    (fact) => !facts.some(({ line, endLine }) => line < fact.line && fact.line <= endLine),
+  );
+  const unindented = ({ line, column, endLine }: Fact): string =>
+    lines
+      .slice(line - 1, endLine)
+      .join("\n")
+      .replace(new RegExp(`^[ \\t]{0,${column - 1}}`, "gm"), "");
+  return [...new Set(outermost.map(unindented))].join("\n\n");
 }
 
 /** A text without some of its facts, and without those headings above them that `current` lacks. */
