@@ -1,4 +1,4 @@
-import { type CrossReferences, MAY_REFER, readCrossReferences, type Url } from "../core/parse/cross-references.ts";
+import { type CrossReferences, couldRefer, readCrossReferences, type Url } from "../core/parse/cross-references.ts";
 import { indexText, type Text } from "../core/parse/text.ts";
 import { parseMarkdown } from "./place.ts";
 import type { Splice } from "./splice.ts";
@@ -13,9 +13,13 @@ export function referencesIn(lines: string[]): CrossReferences & { text: Text } 
   return found;
 }
 
+const defining = new WeakMap<string[], boolean>();
+
 /** Whether some lines could hold a link, a definition or an anchor. If not, their file need not be parsed. */
 export function mayRefer(lines: string[], { line, endLine }: { line: number; endLine: number }): boolean {
-  return lines.slice(line - 1, endLine).some((text) => MAY_REFER.test(text));
+  const hasDefinitions = defining.get(lines) ?? lines.some((text) => text.includes("]:"));
+  defining.set(lines, hasDefinitions);
+  return couldRefer(lines.slice(line - 1, endLine).join("\n"), hasDefinitions);
 }
 
 /** Gives a link another target. Markdown takes a tag for text if an unquoted attribute holds a slash. */

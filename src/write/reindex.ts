@@ -32,7 +32,8 @@ export async function reindex(draft: Draft, ids: string[]): Promise<void> {
       ({ id }) => id,
     );
   const repeats = (): Fact[] => [...groups().values()].flatMap((group) => group.slice(1));
-  await redirectLinks(draft, repeats(), ({ id }) => groups().get(id)?.[0]);
+  const kept = groups();
+  await redirectLinks(draft, repeats(), ({ id }) => kept.get(id)?.[0]);
   await removeFacts(draft, repeats());
 
   await draft.apply(unindexEdits(draft, new Set(ids.filter((id) => !copies.has(id)))));

@@ -49,8 +49,9 @@ function keptApart(lines: string[], cut: Splice): Splice {
 function neededDefinitions(lines: string[], ranges: LineRange[]): string[] {
   if (!ranges.some((range) => mayRefer(lines, range))) return [];
   const { text, definitions, uses } = referencesIn(lines);
-  const goes = ({ start }: { start: number }): boolean =>
-    ranges.some(({ line, endLine }) => start >= text.offset(line) && start <= text.end(endLine));
+  const isRemoved = lines.map(() => false);
+  for (const { line, endLine } of ranges) isRemoved.fill(true, line - 1, endLine);
+  const goes = ({ start }: { start: number }): boolean => isRemoved[text.point(start).line - 1] === true;
   const used = new Set(uses.filter((use) => !goes(use)).map(({ label }) => labelKey(label)));
   return [...definitions]
     .filter(([key, definition]) => used.has(key) && goes(definition))

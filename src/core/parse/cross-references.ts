@@ -45,8 +45,13 @@ export function labelKey(label: string): string {
   return label.trim().replace(/\s+/g, " ").toLowerCase().toUpperCase();
 }
 
-/** Text that does not match holds no link, definition or anchor. */
-export const MAY_REFER = /\](?<!\[[ xX]\])|<[a-z]|^[ \t>]*#/im;
+/**
+ * Whether a text could hold an anchor, or a link that depends on where it stands.
+ * Plain brackets are a link only in a file that has definitions.
+ */
+export function couldRefer(text: string, hasDefinitions: boolean): boolean {
+  return /\]\((?!https?:)|<[a-z][^<>]*=|^[ \t>]*#/im.test(text) || (hasDefinitions && /\](?<!\[[ xX]\])/.test(text));
+}
 
 export function readCrossReferences(doc: Document): CrossReferences {
   const found: CrossReferences = { urls: [], definitions: new Map(), uses: [], anchors: [] };
@@ -88,10 +93,11 @@ export function readCrossReferences(doc: Document): CrossReferences {
 
 /** remark is slow on long lists, so the items that can hold no reference become spaces. Offsets stay as they are. */
 function withoutPlainItems(doc: Document): string {
+  const hasDefinitions = doc.source.includes("]:");
   let text = "";
   for (const { type, line, endLine } of doc.blocks) {
     const item = doc.source.slice(doc.offset(line), doc.end(endLine));
-    if (type === "item" && !MAY_REFER.test(item))
+    if (type === "item" && !couldRefer(item, hasDefinitions))
       text += doc.source.slice(text.length, doc.offset(line)) + item.replace(/[^\n]/g, " ");
   }
   return text + doc.source.slice(text.length);
