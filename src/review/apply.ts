@@ -1,3 +1,4 @@
+import { logsReadComment, unlisted } from "../core/graph/reviewed.ts";
 import { isSuperseded } from "../core/model/fact.ts";
 import { stampText } from "../core/model/log.ts";
 import { archiveFacts } from "../write/archive.ts";
@@ -20,7 +21,9 @@ export async function carryOut(draft: Draft, plan: ReviewPlan): Promise<void> {
       Reactivated: plan.reactivated,
     };
     const summary = "Reviewed the memory with `memlint review --apply`.";
-    await draft.apply([logEdit({ name: through, summary, section: reviewBlock(plan), references })]);
+    const { layer, misdated } = draft.graph;
+    const read = logsReadComment(unlisted(layer.logs).filter((log) => !misdated.includes(log)));
+    await draft.apply([logEdit({ name: through, summary, section: `${reviewBlock(plan)}\n\n${read}`, references })]);
   }
   await raiseGates(draft, gates, date, through);
   await markSuperseded(draft, plan.superseded);

@@ -39,12 +39,12 @@ export interface ReviewPlan {
 
 export function planReviewOf(graph: Graph, now: Date): ReviewPlan {
   const newest = graph.newestLog;
-  const isStamped = graph.logsSince("last_review").length === 0;
+  const fresh = graph.logsSince("last_review");
   // Only a log whose name a stamp can hold can have been a review's own.
   if (newest?.review && readStamp(newest.name).through === newest.name) {
     const plan = planAt(graph, newest.name, false);
-    if (!isStamped) return { ...plan, action: "resume" };
-    if (isIdle(plan)) return { ...plan, action: "nothing" };
+    if (fresh.at(-1) === newest) return { ...plan, action: "resume" };
+    if (fresh.length === 0 && isIdle(plan)) return { ...plan, action: "nothing" };
   }
   return planAt(graph, nextLogName(graph.layer.logs, now), true);
 }

@@ -3,6 +3,7 @@ import { type Layer, stateEntry } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
 import { type Declaration, dateOf, futureLogs, type Log, readStamp, type Stamp, sortKey } from "../model/log.ts";
 import type { Ids } from "./ids.ts";
+import { unlisted } from "./reviewed.ts";
 
 /** What the logs say about one fact. Logs are given by their index in `layer.logs`. */
 export interface Usage {
@@ -26,6 +27,7 @@ export interface Ledger {
   /** The number of logs after the last one that used it. Unknown for a fact with no use, origin or date. */
   age(fact: Fact): number | undefined;
   logsAfter(stamp: Stamp): number;
+  /** The logs that are newer than a stamp. For a review, also the older ones that arrived after it. */
   logsSince(key: "last_review" | "last_invariant_check"): Log[];
   logNamed(name: string): Log | undefined;
   verificationOf(fact: Fact): Verification;
@@ -71,6 +73,7 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
     return log?.name === name ? log : undefined;
   };
 
+  let lateLogs: Log[] | undefined;
   const misdated = futureLogs(logs, new Date());
   const trusted = logs.length - misdated.length;
 
@@ -80,7 +83,14 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
     usage,
     logsAfter,
     logNamed,
-    logsSince: (key) => logs.slice(logs.length - logsAfter(readStamp(stateEntry(layer, key)?.value ?? "")), trusted),
+    logsSince(key) {
+      const stamp = readStamp(stateEntry(layer, key)?.value ?? "");
+      const first = logs.length - logsAfter(stamp);
+      const newer = logs.slice(first, trusted);
+      if (key !== "last_review" || logNamed(stamp.through ?? "")?.logsRead === undefined) return newer;
+      lateLogs ??= unlisted(logs.slice(0, first));
+      return [...lateLogs, ...newer];
+    },
     age(fact) {
       const last = usage(fact).logs.at(-1);
       if (last !== undefined) return logs.length - 1 - last;

@@ -24,6 +24,8 @@ export interface Log {
   supersessions?: (Mention & { by?: string; qualified?: true })[];
   /** It is a review's own log. */
   review?: true;
+  /** The names that a review lists as read, separated by commas. Reviews by hand have no such list. */
+  logsRead?: string;
 }
 
 /** A place in the ledger: a log's name, else a date, else its beginning. */

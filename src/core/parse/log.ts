@@ -34,6 +34,8 @@ export function readLog(source: string, file: string, readFrom: ReadFrom): Log {
   for (const { id } of entries.declarations) entries.mentions.delete(id);
   log.mentions = [...entries.mentions];
   if (entries.supersessions.length > 0) log.supersessions = entries.supersessions;
+  const lists = log.review ? [...source.matchAll(/^<!-- logs read:([^<>]*)-->/gm)] : [];
+  if (lists.length > 0) log.logsRead = lists.map(([, names]) => names).join(",");
   return log;
 }
 
