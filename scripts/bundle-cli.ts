@@ -26,7 +26,7 @@ const separateChunks: Plugin = {
     // Most edits bring no new shape, so remark is loaded only when it is first called.
     bundler.onResolve({ filter: /^\.\/remark\.ts$/ }, () => ({ path: "remark", namespace: "lazy" }));
     bundler.onLoad({ filter: /.*/, namespace: "lazy" }, () => ({
-      contents: ["parseBlocks", "parseInlines", "parseWords"]
+      contents: ["parseBlocks", "parseInlines", "parseNodes", "parseWords"]
         .map((name) => `export const ${name} = (text) => require("./remark.cjs").${name}(text);`)
         .join(""),
     }));

@@ -13,7 +13,9 @@ export default defineRule({
     let pages: Set<string> | undefined;
     const isPage = (name: string): boolean => {
       pages ??= new Set(files.map(({ path }) => path.slice(path.lastIndexOf("/") + 1, -3)));
-      return pages.has(name.replace(/\.md$/, ""));
+      const page = name.replace(/\.md$/, "");
+      // An archived thread has no file any more, but the name that its file had still holds its id.
+      return pages.has(page) || graph.get(page.replace(/^thread-/, ""))?.box !== undefined;
     };
 
     for (const { path, references, facts = [] } of files) {

@@ -4,6 +4,7 @@ import type { Config } from "../core/config/config.ts";
 import { hasId } from "../core/model/fact.ts";
 import type { Diagnosis, Severity } from "../core/model/finding.ts";
 import { hasProblem } from "../core/model/layer.ts";
+import { withoutMasks } from "../core/model/masks.ts";
 import type { Role } from "../core/model/roles.ts";
 import { compare } from "../core/model/words.ts";
 import { trackSuppressions } from "./suppressions.ts";
@@ -73,7 +74,8 @@ function diagnosisOf(
     column: at.column,
     fixable: fix !== undefined,
     related: related.map(({ at: { file, line, column }, message }) => ({ file, line, column, message })),
-    identity: [rule, id ?? at.file, key].filter(Boolean).join(" "),
+    // A baseline stores it, and no mask may be written to a file.
+    identity: withoutMasks([rule, id ?? at.file, key].filter(Boolean).join(" ")),
     quote: quote ?? (typeof about === "object" ? about.title : undefined),
     fix,
   };

@@ -9,7 +9,7 @@ import type { NewFact } from "./commands/add.ts";
 import type { Draft } from "./draft.ts";
 import { edit, refuseSecrets } from "./edit.ts";
 import { newFooter } from "./footers.ts";
-import { OPEN_THREADS, PATH_SEPARATOR, place } from "./place.ts";
+import { HEADING_SEPARATOR, OPEN_THREADS, placementEdits } from "./place.ts";
 import { asProse, codeSpan, freeId, slugOf } from "./prose.ts";
 import type { EditResult } from "./result.ts";
 
@@ -59,10 +59,12 @@ async function addFact(draft: Draft, request: NewFact, masked: string, date: str
   // A gap joins the open ones, wherever the project keeps them.
   const beside =
     kind === "gap"
-      ? graph.live.findLast((fact) => fact.file === CONTINUITY && isOpenGap(fact))?.headings?.join(PATH_SEPARATOR)
+      ? graph.live.findLast((fact) => fact.file === CONTINUITY && isOpenGap(fact))?.headings?.join(HEADING_SEPARATOR)
       : undefined;
   await draft.apply(
-    place(draft, [{ id, sections: [...(beside ? [beside] : []), SECTIONS[kind]], isThread, text: () => block }]),
+    placementEdits(draft, [
+      { id, sections: [...(beside ? [beside] : []), SECTIONS[kind]], isThread, text: () => block },
+    ]),
   );
 
   const added = draft.graph.get(id);

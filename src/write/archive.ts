@@ -9,7 +9,7 @@ import { carriedText, carry, type Family, firstLineOf } from "./carry.ts";
 import type { Draft } from "./draft.ts";
 import { inheritFields, setFields } from "./footers.ts";
 import { quoted } from "./markdown.ts";
-import { OPEN_THREADS, PATH_SEPARATOR } from "./place.ts";
+import { HEADING_SEPARATOR, OPEN_THREADS } from "./place.ts";
 import { insertAbove, ownsFile, redirectLinks } from "./redirect.ts";
 import { familiesOf, removeFacts } from "./removal.ts";
 import { appendBlock, type Edit } from "./splice.ts";
@@ -80,7 +80,7 @@ export function appendToQuarter(draft: Draft, file: string, text: string): Edit 
 
 function sectionOf(fact: Fact): string {
   if (ownsFile(fact)) return OPEN_THREADS;
-  return withoutMasks(fact.headings?.join(PATH_SEPARATOR) ?? "").replace(/[<[]/g, "\\$&") || "the top";
+  return withoutMasks(fact.headings?.join(HEADING_SEPARATOR) ?? "").replace(/[<[]/g, "\\$&") || "the top";
 }
 
 /** A thread's file is deleted, so what else it holds, such as a title, goes along as a quotation. */

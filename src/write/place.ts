@@ -10,7 +10,7 @@ import { appendBlock, type Edit, insertBelow, type Splice } from "./splice.ts";
 export const OPEN_THREADS = "Open Threads";
 
 /** Joins the headings above a section, since two sections may have subsections of one name. */
-export const PATH_SEPARATOR = " › ";
+export const HEADING_SEPARATOR = " › ";
 
 /** A block to add to live memory. */
 export interface Placement {
@@ -42,7 +42,7 @@ function usesThreadFiles(draft: Draft): boolean {
 }
 
 /** Puts each block in its section of continuity.md, or in a thread file where the layer uses those. */
-export function place(draft: Draft, placements: Placement[]): Edit[] {
+export function placementEdits(draft: Draft, placements: Placement[]): Edit[] {
   if (placements.length === 0) return [];
   const hasThreadFiles = usesThreadFiles(draft);
   const ownsFile = ({ id, isThread }: Placement): boolean =>
@@ -79,7 +79,7 @@ export function place(draft: Draft, placements: Placement[]): Edit[] {
 function findHeading(doc: Document, path: string): number {
   const titles = doc.blocks.map((block) => (block.depth ? headingText(doc, block).toLowerCase() : ""));
   let found = -1;
-  for (const title of path.toLowerCase().split(PATH_SEPARATOR)) {
+  for (const title of path.toLowerCase().split(HEADING_SEPARATOR)) {
     const exact = titles.indexOf(title, found + 1);
     found =
       exact >= 0
@@ -145,5 +145,5 @@ export function setState(draft: Draft, values: Record<string, string>): Splice[]
     });
   }
   const placements = added.map((text) => ({ id: "", sections: ["Project State"], isThread: false, text: () => text }));
-  return [...splices, ...(place(draft, placements) as Splice[])];
+  return [...splices, ...(placementEdits(draft, placements) as Splice[])];
 }

@@ -1,7 +1,7 @@
 import type { Draft } from "./draft.ts";
 import { newFooter } from "./footers.ts";
 import type { PlannedGate } from "./gates.ts";
-import { annotate, OPEN_THREADS, place } from "./place.ts";
+import { annotate, OPEN_THREADS, placementEdits } from "./place.ts";
 
 /** `origin` is the log that declares the new gates, if there is one. */
 export async function raiseGates(draft: Draft, gates: PlannedGate[], date: string, origin?: string): Promise<void> {
@@ -17,5 +17,5 @@ export async function raiseGates(draft: Draft, gates: PlannedGate[], date: strin
       isThread: true,
       text: () => `- [ ] ${text}\n  ${newFooter(id, date, "working", origin)}`,
     }));
-  await draft.apply(place(draft, placements));
+  await draft.apply(placementEdits(draft, placements));
 }

@@ -6,7 +6,7 @@ import { groupBy } from "../core/model/lists.ts";
 import { decode } from "../core/model/source.ts";
 import { firstLineOf } from "./carry.ts";
 import type { Draft } from "./draft.ts";
-import { mayRefer, referencesIn } from "./markdown.ts";
+import { mayRefer, referencesIn, retarget } from "./markdown.ts";
 import { replaceAt, type Splice } from "./splice.ts";
 
 /** The line that gives links something to lead to, once a thread has no file of its own. */
@@ -54,14 +54,15 @@ export async function redirectLinks(
 
   const links = linkingFiles(draft, [...byFile.keys()]).flatMap((file) => {
     const { text, urls } = referencesIn(draft.lines(file));
-    return urls.flatMap(({ start, end }): Splice[] => {
-      const url = text.source.slice(start, end);
+    return urls.flatMap((link): Splice[] => {
+      const url = link.decoded ?? text.source.slice(link.start, link.end);
+      const isFromRoot = /^\/(?!\/)/.test(url);
       const fragment = /#(.*)/s.exec(url)?.[1] ?? "";
       const isNamed = (anchor: string): boolean => [anchor, encodeURI(anchor)].includes(fragment);
       const departure = byFile
-        .get(linkedPath(file, url) ?? "")
+        .get((isFromRoot ? linkedPath("", url.slice(1)) : linkedPath(file, url)) ?? "")
         ?.find(({ fact, anchors }) => ownsFile(fact) || anchors.some(isNamed));
-      const at = text.point(start);
+      const at = text.point(link.start);
       if (!departure || leaving.some((fact) => fact.file === file && (ownsFile(fact) || spans(fact, at.line))))
         return [];
 
@@ -73,7 +74,8 @@ export async function redirectLinks(
       if (anchor === `#${copy.id}` && !follows) unanchored.add(copy);
       for (const fact of draft.graph.fileAt(file)?.facts ?? [])
         if (spans(fact, at.line)) draft.reworded.add(hasId(fact) ? fact.id : fact.text);
-      return [replaceAt(file, at, url.length, rebaseLink(posix.basename(copy.file) + anchor, copy.file, file))];
+      const relative = rebaseLink(posix.basename(copy.file) + anchor, copy.file, file);
+      return [retarget(file, text, link, isFromRoot ? `/${copy.file}${anchor}` : relative)];
     });
   });
   const anchors = [...unanchored]
@@ -100,22 +102,23 @@ function anchorsIn(draft: Draft, fact: Fact): string[] {
     .map(({ name }) => name);
 }
 
+/** A file's name where a link could have it: after a slash or the start of a link's target. */
+const LINKED_NAME = /(?<=[/(<"'=]|\]:\s{0,9}|\(\s{1,9})[^\s/(<"'=]{1,200}?\.md\b/gi;
+
 /** The Markdown files, in the layer and outside it, that could link to one of `targets`. */
 function linkingFiles(draft: Draft, targets: string[]): string[] {
   if (targets.length === 0) return [];
-  const names = new Set(
-    targets.map((target) => (roleOf(target) === "thread" ? "thread-" : `${posix.basename(target)}#`)),
-  );
-  const pattern = [...names].map((name) => name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|");
+  const names = new Set(targets.map((target) => posix.basename(target)));
+  const namesTarget = (text: string): boolean =>
+    (text.replaceAll("\\", "").match(LINKED_NAME) ?? []).some((name) => names.has(linkedPath("", name) ?? ""));
   const documents = [...draft.source.code.list([""]).keys()].filter(
     (file) => !draft.source.roleOf(file) && /\.(?:md|markdown|mdx)$/i.test(file),
   );
   const outside: string[] = [];
   for (const [file, content] of draft.source.code.read(documents)) {
     const text = "fault" in content ? undefined : decode(content);
-    if ([...names].some((name) => text?.includes(name))) outside.push(file);
+    if (namesTarget(text ?? "")) outside.push(file);
   }
   const inside = draft.graph.layer.files.filter(({ role }) => role !== "log").map(({ path }) => path);
-  const mentions = new RegExp(`(?:\\]\\(|\\]:|=)\\s*[^\\s]*?(?:${pattern})|\\]\\(<[^>]*(?:${pattern})`);
-  return [...inside, ...outside].filter((file) => targets.includes(file) || mentions.test(draft.stored(file) ?? ""));
+  return [...inside, ...outside].filter((file) => targets.includes(file) || namesTarget(draft.stored(file) ?? ""));
 }

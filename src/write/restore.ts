@@ -3,7 +3,7 @@ import { unindexEdits } from "./archive-index.ts";
 import { carriedText } from "./carry.ts";
 import type { Draft } from "./draft.ts";
 import { inheritFields, refreshFooters } from "./footers.ts";
-import { OPEN_THREADS, type Placement, place } from "./place.ts";
+import { OPEN_THREADS, type Placement, placementEdits } from "./place.ts";
 import { redirectLinks } from "./redirect.ts";
 import { familiesOf, removeFacts } from "./removal.ts";
 
@@ -29,7 +29,7 @@ export async function restoreFacts(draft: Draft, ids: string[]): Promise<void> {
         text: (file) => carriedText(draft, family, () => ({ tier: "active" }), file),
       };
     });
-  await draft.apply(place(draft, placements));
+  await draft.apply(placementEdits(draft, placements));
   await draft.apply(
     [...groupBy(copies, ({ id }) => id)].flatMap(([id, others]) => inheritFields(draft, draft.fact(id), others)),
   );

@@ -9,8 +9,8 @@ import { bin, checkout, env, repository } from "../support/project.ts";
 
 const files = {
   ...logs(25, { 25: references("came-back", "new-way") }),
-  [CONTINUITY]: `## Notes\n${fact("faded-one", "See [it](notes.md).")}${fact("new-way")}${fact("old-way", "O.", { tier: "core" })}`,
-  "memory/open-threads/thread-done-one.md": fact("done-one", "[x] Done"),
+  [CONTINUITY]: `## Notes\n${fact("faded-one", "See [it](notes.md).")}${fact("new-way", "After [that](open-threads/thread-done-one.md).")}${fact("old-way", "O.", { tier: "core" })}`,
+  "memory/open-threads/thread-done-one.md": `# Title\n\n${fact("done-one", "[x] Done[^1]")}\n[^1]: Why.\n`,
   "memory/open-threads/thread-the-work.md": fact("the-work", "[ ] Work → serves: old-way"),
   "memory/notes.md": "Notes.\n",
   "memory/archive/2026-Q1.md":

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test, vi } from "vitest";
 import { openLayer } from "../../src/core/load/open-layer.ts";
-import { applyReview, archive, lint, log, supersede } from "../../src/index.ts";
-import { CONTINUITY, fact, findings, footer, vision } from "../support/layer.ts";
+import { applyReview, archive, lint, log, supersede, writeBaseline } from "../../src/index.ts";
+import { CONTINUITY, fact, findings, footer, layer, vision } from "../support/layer.ts";
 import { faded, mailbox, now, QUARTER } from "../support/moves.ts";
 import { repository } from "../support/project.ts";
 
@@ -46,6 +46,13 @@ test("an id that is masked names nothing, and is written nowhere", async () => {
   expect(everything(repo)).not.toContain("••");
 });
 
+test("a baseline holds no mask, and still accepts its findings", async () => {
+  const folder = layer({ [CONTINUITY]: fact("a-b", `See [it](<for ${one} only.md>).`) });
+  expect(await findings(folder)).toContain("broken-link a-b continuity.md:1");
+  await writeBaseline({ root: folder.root });
+  expect([folder.read(".memlint-baseline.json").includes("••"), await findings(folder)]).toEqual([false, []]);
+});
+
 test.each([
   [`pager = ${one}`, `pager = ${two}`, true],
   [`pager = ${one}`, `pager = ${one}`, false],
@@ -66,7 +73,7 @@ test("changing only a masked value is a rewording", async () => {
 
 test.each([
   [".memlint.json", JSON.stringify({ verify: { tests: "run-as rota.one" } })],
-  [".memlint.json", JSON.stringify({ code: [`${one}/**`] })],
+  [".memlint.json", JSON.stringify({ $schema: `ask ${one}` })],
   [".memlint-baseline.json", JSON.stringify({ version: 1, accepted: [`broken-link a-b ${one}`] })],
 ])("what is private in %s stays out of the cache: %s", async (file, text) => {
   const repo = repository({ [CONTINUITY]: fact("a-b", `Cached words, ${one}.`), [file]: text });

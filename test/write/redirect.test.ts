@@ -29,6 +29,17 @@ test("links to a thread's file follow it to the archive and back, from every fil
   expect(folder.read(QUARTER)).not.toContain("a-b");
 });
 
+test.each([
+  ["[a](/memory/open-threads/thread-a-b.md)", `[a](/${QUARTER}#a-b)`],
+  ['[a](<open-threads/thread%2Da-b.md> "T")', '[a](<archive/2026-Q3.md#a-b> "T")'],
+  ["[a](open-threads/thread\\-a-b.md?plain=1)", "[a](archive/2026-Q3.md#a-b)"],
+  ["`[a](open-threads/thread-a-b.md)`", "`[a](open-threads/thread-a-b.md)`"],
+])("%s becomes %s", async (before, after) => {
+  const folder = faded(`${before}\n`, { [THREAD]: fact("a-b", "[x] Done") });
+  await archive({ root: folder.root, now, ids: ["a-b"] });
+  expect(folder.read(CONTINUITY)).toBe(`${after}\n`);
+});
+
 test("threads that link to each other and to their own headings are archived together", async () => {
   const folder = faded(
     fact("e-f", "[a](open-threads/thread-a-b.md#why-so) [b](open-threads/thread-c-d.md#notes)", { tier: "core" }),
@@ -58,4 +69,10 @@ test("a link to an anchor inside a fact follows the fact", async () => {
   expect(links()).toEqual([`a → ${QUARTER}#spot`, `b → ${CONTINUITY}#notes`, `c → ${QUARTER}#spot`]);
   await archive({ root: folder.root, now, ids: ["a-b"], restore: true });
   expect(links()).toEqual(before);
+});
+
+test("a wiki link to a thread's file still names the thread once it is archived", async () => {
+  const folder = faded(fact("c-d", "[[thread-a-b]]", { tier: "core" }), { [THREAD]: fact("a-b", "[x] Done") });
+  await archive({ root: folder.root, now, ids: ["a-b"] });
+  expect(await findings(folder, { rules: ["broken-link"] })).toEqual([]);
 });

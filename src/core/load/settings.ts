@@ -2,6 +2,7 @@ import type { Config, Sections } from "../config/config.ts";
 import { readDisk } from "../host/disk-source.ts";
 import { MemlintError } from "../model/errors.ts";
 import { BASELINE, CONFIG } from "../model/layout.ts";
+import { withoutMasks } from "../model/masks.ts";
 import { type FileSource, readOne } from "../model/source.ts";
 import { textOf } from "./files.ts";
 import type { Cache } from "./host/cache.ts";
@@ -23,7 +24,8 @@ export async function readConfig(root: string, from?: SettingsSource, sections: 
 
 export async function readBaseline(root: string, from: SettingsSource): Promise<string[]> {
   const parse = async (text: string): Promise<string[]> => (await import("../config/schema.ts")).parseBaseline(text);
-  return (await readSettings(root, BASELINE, parse, from)) ?? [];
+  // Version 0.1.0 stored identities with their masks.
+  return ((await readSettings(root, BASELINE, parse, from)) ?? []).map(withoutMasks);
 }
 
 export async function readSettings<Value>(

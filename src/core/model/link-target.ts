@@ -1,6 +1,4 @@
 import { posix } from "node:path";
-import type { Fact } from "./fact.ts";
-import { oneLine } from "./words.ts";
 
 /** Splits a relative link in `file` into the path that it leads to and its `?query#anchor`. Other links give nothing. */
 function resolveLink(file: string, url: string): { path: string; rest: string } | undefined {
@@ -26,19 +24,4 @@ export function rebaseLink(url: string, from: string, to: string): string {
   const base = "/_".repeat(target.path.split("/").length);
   const path = posix.relative(`${base}/${posix.dirname(to)}`, `${base}/${target.path}`) || ".";
   return path + (target.path.endsWith("/") ? "/" : "") + target.rest;
-}
-
-/** Whether two copies say the same, apart from wrapping and the way their links are spelled. */
-export function sameText(a: Fact, b: Fact): boolean {
-  if (a.text === b.text) return true;
-  const partsOf = ({ text }: Fact): string[] => oneLine(text).split(/(?<=\][(:] ?<?)([^\s)<>]+)/);
-  const [ours, theirs] = [partsOf(a), partsOf(b)];
-  const leadsTo = (file: string, url: string): string => JSON.stringify(resolveLink(file, url) ?? url);
-  return (
-    ours.length === theirs.length &&
-    ours.every(
-      (part, at) =>
-        part === theirs[at] || (at % 2 === 1 && leadsTo(a.file, part) === leadsTo(b.file, theirs[at] ?? "")),
-    )
-  );
 }

@@ -1,9 +1,6 @@
-import type { Nodes } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
 import type { Document } from "./document.ts";
+import { parseNodes } from "./remark.ts";
 
 /** Offsets into a text. */
 export interface Extent {
@@ -12,6 +9,8 @@ export interface Extent {
 }
 
 export interface Url extends Extent {
+  /** Without Markdown's escapes and character references, where it is not in HTML. */
+  decoded?: string;
   /** It is the value of an HTML attribute, without quotes. */
   isUnquoted?: boolean;
 }
@@ -56,19 +55,10 @@ export function couldRefer(text: string, hasDefinitions: boolean): boolean {
 export function readCrossReferences(doc: Document): CrossReferences {
   const found: CrossReferences = { urls: [], definitions: new Map(), uses: [], anchors: [] };
   const { source } = doc;
-  // The tree has a link's target, but not where it is written.
-  const noteUrl = ({ start, end }: Record<"start" | "end", { offset: number }>): undefined => {
-    const bracket = source[start.offset] === "<" ? 1 : 0;
-    found.urls.push({ start: start.offset + bracket, end: end.offset - bracket });
-  };
-  const tree = unified()
-    .use(remarkParse)
-    .data("fromMarkdownExtensions", [{ enter: { resourceDestination: noteUrl, definitionDestination: noteUrl } }])
-    .use(remarkGfm)
-    .parse(withoutPlainItems(doc));
 
-  const visit = (node: Nodes): void => {
+  for (const node of parseNodes(withoutPlainItems(doc))) {
     const [start, end] = [node.position?.start.offset ?? 0, node.position?.end.offset ?? 0];
+    if ("url" in node && node.data?.destination) found.urls.push({ ...node.data.destination, decoded: node.url });
     if (node.type === "definition" || node.type === "footnoteDefinition") {
       const label = /^\[((?:\\.|[^\]])*)/s.exec(source.slice(start, end))?.[1] ?? "";
       if (!found.definitions.has(labelKey(label))) found.definitions.set(labelKey(label), { label, start, end });
@@ -84,9 +74,7 @@ export function readCrossReferences(doc: Document): CrossReferences {
     } else if (node.type === "html") {
       readAttributes(source.slice(start, end), start, found);
     }
-    if ("children" in node) node.children.forEach(visit);
-  };
-  visit(tree);
+  }
   for (const list of [found.urls, found.uses]) list.sort((a, b) => a.start - b.start);
   return found;
 }

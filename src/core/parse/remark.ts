@@ -109,6 +109,11 @@ export function parseWords(text: string): string {
   return textOfNode(tree);
 }
 
+/** Every node of a text's tree, outermost first. */
+export function parseNodes(text: string): Nodes[] {
+  return nodesOf(processor.parse(text));
+}
+
 function nodesOf(node: Nodes): Nodes[] {
   return "children" in node ? [node, ...node.children.flatMap(nodesOf)] : [node];
 }
