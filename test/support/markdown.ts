@@ -79,6 +79,7 @@ const lead = fc.constantFrom(
   "+ ",
   "1. ",
   "2) ",
+  "7. ",
   "  ",
   "  ",
   "  ",

@@ -12,10 +12,20 @@ const IN_TABLE = "x|\n-|\n";
 /** Struck text, or a tag or link that may hold a backtick. There, more than the backticks decides what is code. */
 const NEEDS_WHOLE_TEXT = /~~|<[^<>`]*`[^<>]*>|\]\([^()`]*`/;
 
+/** Where every backtick stands alone and unescaped, they simply pair up. That is nearly all text, and it needs no parse. */
+const UNEVEN_BACKTICKS = /[`\\]`/;
+const SIMPLE_CODE = /`([^`]+)`/g;
+
 /** The markup of a paragraph, heading or table row. Links are found only `withLinks`, which costs more. */
 export function readInlines(source: string, isRow: boolean, withLinks: boolean, memo: Memo): Inline[] {
-  const marks = isRow ? /\\[\\`|]`*|`+|\|/g : /\\[\\`]`*|`+/g;
   const isWhole = withLinks || NEEDS_WHOLE_TEXT.test(source);
+  if (!isWhole && !isRow && !UNEVEN_BACKTICKS.test(source))
+    return matches(SIMPLE_CODE, source).map(({ 0: code, index }) => ({
+      type: "code",
+      start: index,
+      end: index + code.length,
+    }));
+  const marks = isRow ? /\\[\\`|]`*|`+|\|/g : /\\[\\`]`*|`+/g;
   const { shape, offsets } = isWhole ? { shape: unwrapped(source) } : marksOf(source, marks);
   // A text that starts with a bracket may be a link definition, and can be no other block.
   const lead = isRow ? IN_TABLE : shape.startsWith("[") ? "" : IN_PARAGRAPH;
@@ -56,7 +66,9 @@ export function readCells(row: string, memo: Memo): string[] {
     .map((cell) => cell.trim());
 }
 
-const MARKUP = /[\\`*<&]|~~|\]\(|(?<![A-Za-z\d])_/;
+const MARKUP = /[\\`*]|~~|<!|<\S+[:@]|&[#\w]+;|\]\(|(?<![A-Za-z\d])_/;
+/** Tags, links and character references depend on their letters, so a text with one has no shape. */
+const NEEDS_LETTERS = /<|&[#\w]+;|\]\(/;
 /** A run of words with no markup in it. It starts and ends in a letter or digit, so the marks around it act as they would. */
 const WORDS = /[A-Za-z\d](?:(?:[^\\`*_~]|(?<=[A-Za-z\d])_(?=[A-Za-z\d]))*[A-Za-z\d])?/g;
 /** No title is as long, and remark's time can grow with the square of the length. */
@@ -66,10 +78,15 @@ const LONGEST_SHOWN = 2000;
 export function readWords(markdown: string, memo: Memo): string {
   const source = oneLine(markdown.slice(0, LONGEST_SHOWN));
   if (!MARKUP.test(source)) return source;
+  if (
+    !UNEVEN_BACKTICKS.test(source) &&
+    !NEEDS_WHOLE_TEXT.test(source) &&
+    !MARKUP.test(source.replace(SIMPLE_CODE, "."))
+  )
+    return oneLine(source.replace(SIMPLE_CODE, (_, code: string) => code.replace(/^ (.+) $/, "$1")));
   const parse = (text: string): string =>
     memo(`\x01${text}`, () => parseWords(IN_PARAGRAPH + text).slice(IN_PARAGRAPH.length));
-  // Links, tags and character references depend on their letters.
-  if (/<|&[#\w]+;|\]\(/.test(source)) return oneLine(parse(source));
+  if (NEEDS_LETTERS.test(source)) return oneLine(parse(source));
   const runs = source.match(WORDS) ?? [];
   let next = 0;
   return oneLine(parse(source.replace(WORDS, "x")).replace(/x/g, () => runs[next++] ?? ""));

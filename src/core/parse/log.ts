@@ -1,6 +1,6 @@
 import { nameOfLog } from "../model/layout.ts";
 import type { Log } from "../model/log.ts";
-import { matches } from "../model/patterns.ts";
+import { matchAt, matches } from "../model/patterns.ts";
 import { clipped, plainText } from "../model/words.ts";
 import { type Document, headingText, isUnclosedFence, sourceOf } from "./document.ts";
 import { type Entries, entryLabel, entryStarts, readEntry } from "./ledger-entry.ts";
@@ -43,27 +43,29 @@ export function readLog(source: string, file: string, readFrom: ReadFrom): Log {
 function startOfReferences(source: string): number | undefined {
   for (const { index } of matches(/memory[ \t]+re(?:ference|view)/gi, source)) {
     const lead = source.slice(Math.max(0, index - 24), index);
-    if (!/(?:^|\n)[^A-Za-z`\n]*$/.test(lead)) continue;
-    // A `#` at the margin is a heading, unless it is inside a fence or an HTML block.
-    const doubt = firstOpening(source.slice(0, index));
-    for (let at = Math.min(index, doubt); at > 0; ) {
-      at = source.lastIndexOf("\n#", at - 1);
-      if (at >= 0 && /^#{1,6}[ \t]/.test(source.slice(at + 1, at + 8)) && !source.startsWith("---")) return at + 1;
-    }
-    return 0;
+    if (/(?:^|\n)[^A-Za-z`\n]*$/.test(lead)) return source.startsWith("---") ? 0 : lastSureHeading(source, index);
   }
   return undefined;
 }
 
-/** The first line that could open a fence or an HTML block. */
-function firstOpening(source: string): number {
-  const firsts = ["```", "~~~", "<"].map((needle) => {
-    let at = source.indexOf(needle);
-    while (at > 0 && !/(?:^|\n) {0,3}$/.test(source.slice(Math.max(0, at - 4), at)))
-      at = source.indexOf(needle, at + 1);
-    return at < 0 ? Infinity : at;
-  });
-  return Math.min(...firsts);
+const OPENING = /\n {0,3}(?:```|~~~|<)/g;
+const MARGIN_FENCE = /\n(`{3,}(?=[^`\n]*\n)|~{3,}(?!~)).*?\n {0,3}\1(?:(?<=`)`*|(?<=~)~*)[ \t]*(?=\n)/sy;
+
+/**
+ * The last heading up to the one on the line of `offset` that is surely a heading. A `#` at the margin is one unless it is
+ * inside a fence or an HTML block. A fence at the margin is easy to pass over, but the end of any other needs a parse.
+ */
+function lastSureHeading(source: string, offset: number): number {
+  const text = `\n${source.slice(0, offset)}`;
+  let heading = 0;
+  for (let from = 0; ; ) {
+    const opening = matchAt(OPENING, text, from)?.index ?? text.length;
+    const last = matches(/\n#{1,6}[ \t]/g, text.slice(from, opening)).at(-1);
+    if (last) heading = from + last.index;
+    const fence = matchAt(MARGIN_FENCE, text, opening);
+    if (!fence) return heading;
+    from = opening + fence[0].length;
+  }
 }
 
 function lineAt(source: string, offset: number): number {

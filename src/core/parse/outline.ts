@@ -40,10 +40,12 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
     );
 
   while (start < shapes.length) {
-    const text = shapes.slice(start, start + length).join("\n");
+    const piece = shapes.slice(start, start + length);
+    const isLast = start + length >= shapes.length;
+    const text = isLast ? piece.join("\n") : withPlainEnd(piece);
     const parsed = memo(text, () => parseBlocks(text));
     const last = parsed.findLast((block, at) => canStart(block, parsed[at - 1]));
-    const next = start + length >= shapes.length || !last ? length : last.line - 1;
+    const next = isLast || !last ? length : last.line - 1;
     if (next > 0) {
       for (const block of parsed) if (block.line <= next) blocks.push(placed(block));
       start += next;
@@ -59,6 +61,13 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
     }
   }
   return blocks;
+}
+
+/** Where the last line ends the block above it just as a heading would, remark gets a heading. That leaves fewer different pieces. */
+function withPlainEnd(piece: string[]): string {
+  const last = piece.at(-1) ?? "";
+  const endsBlock = /^(?:#{1,6}|[-*+]) x$/.test(last) || (piece.at(-2) === "" && /^[-x>|\d]/.test(last));
+  return (endsBlock ? piece.with(-1, "#") : piece).join("\n");
 }
 
 /** Rows of one shape reach remark as one line. */

@@ -10,7 +10,7 @@ const ENDS_HTML = /-->|\?>|\]\]>|<\/(?:script|pre|style|textarea)>/i;
 
 /**
  * The shape of each line: its prose becomes `x`, and whatever decides block structure stays at its column. So
- * `- Retries back off.` becomes `- x`. A line that only continues the prose above it is left out. Thousands of blocks then
+ * `- Retries back off.` becomes `- x`. A line that only continues the prose or the blank line above it is left out. Thousands of blocks then
  * share a few dozen shapes, and remark parses each only once.
  *
  * `numbers` has the line number of each shape, and then the number after the last line.
@@ -24,7 +24,8 @@ export function shapesOf(lines: string[], first: number): { shapes: string[]; nu
     if (shape === continuation) continue;
     shapes.push(shape);
     numbers.push(first + at);
-    continuation = shape === "x" ? shape : PROSE.test(shape) ? shape.replace(/[-*+\d.)]/g, " ") : undefined;
+    continuation =
+      shape === "x" || shape === "" ? shape : PROSE.test(shape) ? shape.replace(/[-*+\d.)]/g, " ") : undefined;
   }
   numbers.push(first + lines.length);
   return { shapes, numbers };
@@ -44,7 +45,8 @@ function shapeOf(line: string, next: string, number: number): string {
   if (TABLE_DELIMITER.test(next) && /[|:]/.test(next) && !RULE_OR_UNDERLINE.test(rest)) {
     return markers + (/^\|[^>]*$/.test(rest) ? rest.replace(/(?<=\|)[^|\\]+(?=\|)/g, "x") : rest);
   }
-  return markers + shapeOfContent(rest);
+  // Only a list that starts at 1 may interrupt a paragraph. All other numbers act alike.
+  return (markers.length > 2 ? markers.replace(/[3-9]/g, "2") : markers) + shapeOfContent(rest);
 }
 
 function isTooDeep(markers: string, rest: string): boolean {

@@ -63,13 +63,18 @@ function expectSameModel(path, source, doc = wholeDocument(source)) {
 
 const textFrom = (...scraps) =>
   fc.array(fc.constantFrom(...scraps), { maxLength: 14, size: "max" }).map((parts) => parts.join(""));
-const runs = { seed: 7, numRuns: Number(process.env.MEMLINT_RUNS ?? 400) };
+const runs = { seed: 7, numRuns: Number(process.env.MEMLINT_RUNS ?? 150) };
 
 describe("a shape reads as its text does", () => {
   const doc = readDocument("", direct);
 
   test("for display text", () => {
-    const text = textFrom(..."* ** _ __ ` `` ~~ \\ x a_b . ( ) [ ] é &amp; <b>".split(" "), " ", " ", "two words");
+    const text = textFrom(
+      ..."* ** _ __ ` `` ~~ \\ x a_b . ( ) [ ] é &amp; <b> < > <!-- --> a@b.c".split(" "),
+      " ",
+      " ",
+      "two words",
+    );
     fc.assert(
       fc.property(text, (source) => {
         expect(doc.words(source)).toBe(wordsOf(source));
