@@ -68,13 +68,14 @@ function mergeFacts(path: string, role: Role, sides: Sides<string>, markerSize: 
     Object.values(keyed).flatMap((side) => [...side].map(([key, unit]) => [unit, key] as const)),
   );
 
+  const withHeirs = new Set([...split.ours.units, ...split.theirs.units].flatMap(({ supersedes }) => supersedes));
   const outcomes = new Map<string, Outcome>();
   for (const [key, unit] of [...keyed.theirs, ...keyed.ours]) {
     if (outcomes.has(key)) continue;
     const units = mapSides(keyed, (side) => side.get(key));
     const headings = mapSides(units, (own) => keys.get((own ?? units.base ?? unit).heading) ?? "");
     const heading = units.base ? eitherSide(headings) : (keys.get((units.ours ?? unit).heading) ?? "");
-    outcomes.set(key, { key, units, unit, text: mergeUnit(units), heading });
+    outcomes.set(key, { key, units, unit, text: mergeUnit(units, withHeirs), heading });
   }
 
   const sections = mapSides(keyed, (side) => groupBy(side.keys(), (key) => keys.get(side.get(key)?.heading) ?? ""));
@@ -104,7 +105,8 @@ function mergeFacts(path: string, role: Role, sides: Sides<string>, markerSize: 
     const own = text === CONFLICT ? marked(units.ours?.text, units.theirs?.text, markerSize) : text;
     return gapBefore(units, kept[at - 1], (unit) => previous.get(unit)) + own;
   });
-  const text = pieces.join("") + eitherSide(mapSides(split, ({ tail }) => tail));
+  const tails = mapSides(split, ({ units, tail }) => (units.length > 0 ? tail : "\n"));
+  const text = kept.length > 0 ? pieces.join("") + eitherSide(tails) : "";
 
   const placed = new Set(kept.map(({ key }) => key));
   const isAllPlaced = [...outcomes.values()].every(({ key, unit, text }) => !text || unit.depth || placed.has(key));

@@ -33,12 +33,13 @@ function rankOf(tier = ""): number {
   return TIER_ORDER.indexOf(tier.toLowerCase() as Tier);
 }
 
-/** What a footer says besides its bookkeeping. */
-export function meaningOf(footer: string): string {
-  const said = [...fieldsIn(footer)].filter(
-    ([key, value]) => !BOOKKEEPING.has(key) || (key === "tier" && rankOf(value) >= rankOf("core")),
-  );
-  return said.sort().join("|");
+/** What a footer says besides its bookkeeping. If `hasHeir`, a successor's footer says that it is superseded. */
+export function meaningOf(footer: string, hasHeir = false): string {
+  const counts = ([key, value]: [string, string]): boolean => {
+    if (key === "tier") return rankOf(value) === rankOf("core") || (!hasHeir && rankOf(value) === rankOf("superseded"));
+    return !BOOKKEEPING.has(key) && !(hasHeir && key === "superseded-by");
+  };
+  return [...fieldsIn(footer)].filter(counts).sort().join("|");
 }
 
 export function saysSuperseded(footer: string | undefined): boolean {

@@ -18,15 +18,15 @@ const BOX = /^([ \t]*(?:[-*+]|\d+[.)])[ \t]+)\\?\[([^[\]\d\n])\\?\](?=\s)/m;
 const BOX_SLOT = `[${SLOT}]`;
 const STAMPS = ["last_review", "last_invariant_check", "last_session"];
 
-/** The merged text of one unit. Nothing if it is deleted. */
-export function mergeUnit(units: Sides<Unit | undefined>): string | undefined | Conflict {
+/** The merged text of one unit. Nothing if it is deleted. `withHeirs` are the ids that some fact of the file supersedes. */
+export function mergeUnit(units: Sides<Unit | undefined>, withHeirs: Set<string>): string | undefined | Conflict {
   const whole = changedSide(mapSides(units, (unit) => unit?.text));
   if (whole !== CONFLICT) return whole;
   const { base, ours, theirs } = units;
   const { state = "", name } = (ours ?? theirs) as Unit;
   if (STAMPS.includes(state))
     return ours && theirs && mergeStamp({ base: base?.text ?? "", ours: ours.text, theirs: theirs.text });
-  if (!ours || !theirs) return saysTheSame(opened(base), opened(ours ?? theirs)) ? undefined : CONFLICT;
+  if (!ours || !theirs) return saysTheSame(opened(base), opened(ours ?? theirs), withHeirs) ? undefined : CONFLICT;
   // Both archived it, and the two lines may give different reasons or files.
   if (!base && name?.startsWith("index ")) return `${ours.text}\n${theirs.text}`;
 
@@ -59,12 +59,17 @@ function opened(unit: Unit | undefined): Opened {
   };
 }
 
-/** It differs in no more than layout and bookkeeping, so a side that only used a fact has not changed it. */
-function saysTheSame(a: Opened, b: Opened): boolean {
+/**
+ * Whether dropping `b` loses nothing that `a` lacks. A side that only used a fact has not changed it, and one that
+ * superseded it has also said so in the successor's footer.
+ */
+function saysTheSame(a: Opened, b: Opened, withHeirs: Set<string>): boolean {
   return (
     sameWords(a.words, b.words) &&
     a.box === b.box &&
-    [...a.footers].every(([id, footer]) => meaningOf(footer) === meaningOf(b.footers.get(id) ?? ""))
+    [...a.footers].every(
+      ([id, footer]) => meaningOf(footer, withHeirs.has(id)) === meaningOf(b.footers.get(id) ?? "", withHeirs.has(id)),
+    )
   );
 }
 

@@ -15,6 +15,8 @@ export interface Unit extends Piece {
   heading?: Unit;
   /** The ids of all its facts. */
   ids: string[];
+  /** The ids that its facts supersede. */
+  supersedes: string[];
   /** Its well-formed footers, by offsets into `text`. */
   footers: { id: string; start: number; end: number }[];
   /** Its key, if it is an entry of Project State. */
@@ -62,6 +64,7 @@ export function splitUnits(path: string, role: Role, source: string): { units: U
       name: rows.has(first) ? `index ${rows.get(first)}` : keys.has(first) ? `state ${keys.get(first)}` : undefined,
       state: keys.get(first),
       ids: own.map(({ id }) => id),
+      supersedes: own.flatMap(({ supersedes }) => supersedes ?? []),
       footers: own.flatMap(({ id, footer }) =>
         footer && !footer.malformed
           ? {

@@ -87,6 +87,12 @@ describe("bookkeeping never conflicts", () => {
     expectBothWays(page(a + b), page(b), page(fact("fact-a", "About\n  fact-a.", { uses: 2 }) + b), page(b));
   });
 
+  test("so is one that the other side superseded, since its successor records that", () => {
+    const old = fact("fact-a", undefined, { tier: "superseded", "superseded-by": "fact-c" });
+    const heir = fact("fact-c", undefined, { supersedes: "fact-a" });
+    expectBothWays(page(a + b), page(b), page(old + b + heir), page(b + heir));
+  });
+
   test("the newer stamps are kept", () => {
     const state = (review, session) =>
       `## Project State\n\n- **last_session:** ${session}\n- **last_review:** ${review}\n`;

@@ -222,7 +222,8 @@ async function play(start, { branches: count, hasDriver, hasNewLayout, eol, step
         const [mine, yours] = [only(side, other, id), only(other, side, id)];
         if (!yours.some((change) => ["changed", "added"].includes(change)))
           expect([id, wording(merged), isClosed(merged)]).toEqual([id, wording(own), isClosed(own)]);
-        if (isSuperseded(own)) expect([id, isSuperseded(merged)]).toEqual([id, true]);
+        const hasHeir = [...facts.values()].some(([other]) => other.supersedes?.includes(id));
+        if (isSuperseded(own)) expect([id, isSuperseded(merged) || hasHeir]).toEqual([id, true]);
         if (own.place === "live" && merged.place === "live" && ![...mine, ...yours].includes("moved"))
           expect([id, merged.headings]).toEqual([id, own.headings]);
       }
