@@ -1,3 +1,4 @@
+{{yarn}}
 for memlint in {{binaries}} memlint; do command -v "$memlint" >/dev/null && break; done
 case $("$memlint" merge-file %O %A %B --path %P --marker-size %L) in
   merged) ;;

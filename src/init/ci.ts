@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
-import { MemlintError, messageOf } from "../core/model/errors.ts";
+import { MemlintError } from "../core/model/errors.ts";
+import { dependentFolder, upward } from "./packages.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
 import { filled, guardName, shellWord } from "./template.ts";
 
@@ -69,10 +70,9 @@ const managers = [
   { lock: "yarn.lock", install: ["corepack enable", "yarn install --frozen-lockfile"], binary: "yarn run memlint" },
 ];
 
-function fromDependency({ top, folder: layer, exists, read }: Workspace): Installation {
-  const folder = upward(layer).find((path) =>
-    dependsOnMemlint(posix.join(path, "package.json"), read(join(top, path, "package.json"))),
-  );
+function fromDependency(workspace: Workspace): Installation {
+  const { top, exists } = workspace;
+  const folder = dependentFolder(workspace);
   if (folder === undefined) {
     throw new MemlintError(
       "The job has to install memlint, and no package.json here depends on it. Add that dependency, or give --from GIT_URL.",
@@ -84,18 +84,4 @@ function fromDependency({ top, folder: layer, exists, read }: Workspace): Instal
   // In an npm workspace the binary may lie in any folder above. `--no` keeps npm from fetching one.
   const binary = (manager?.path ?? folder) === folder ? "node_modules/.bin/memlint" : "npm exec --no -- memlint";
   return { folder, install: manager?.install ?? ["npm install"], binary: manager?.binary ?? binary };
-}
-
-/** A folder and those above it, up to the git root, which is "". */
-function upward(folder: string): string[] {
-  return folder === "" ? [""] : [folder, ...upward(folder.replace(/\/?[^/]+$/, ""))];
-}
-
-function dependsOnMemlint(name: string, manifest = "{}"): boolean {
-  try {
-    const { dependencies, devDependencies, optionalDependencies } = JSON.parse(manifest.replace(/^\uFEFF/, ""));
-    return "memlint" in { ...dependencies, ...devDependencies, ...optionalDependencies };
-  } catch (error) {
-    throw new MemlintError(`Cannot read ${name}: ${messageOf(error)}`);
-  }
 }

@@ -3,6 +3,7 @@ import { CONTINUITY } from "../core/model/layout.ts";
 import type { Hooks } from "./model.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
 import { filled, guardName, shellWord } from "./template.ts";
+import { plugAndPlay } from "./yarn.ts";
 
 const binary = "node_modules/.bin/memlint";
 
@@ -16,19 +17,22 @@ export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean):
   const { top, folder, exists } = workspace;
   const binaries = binariesOf(folder);
   const local = binaries.find((path) => exists(join(top, path)));
-  const args = `lint --staged${folder && ` --root ${shellWord(folder)}`}`;
-  const command = `${shellWord(local ?? "memlint")} ${args}`;
+  const yarn = plugAndPlay(workspace);
+  const argsFor = (root: string): string => `lint --staged${root && ` --root ${shellWord(root)}`}`;
+  const args = argsFor(folder);
+  const command = yarn.isInUse ? `${yarn.command} ${argsFor(yarn.root)}` : `${shellWord(local ?? "memlint")} ${args}`;
   const script = (name: string): string =>
     filled(workspace.template(name), {
       continuity: shellWord(posix.join(folder, CONTINUITY)),
       // A linked worktree often has no dependencies of its own. The hook's path leads to those of the main one.
       binaries: ["", '"${0%/.git/*}"/'].flatMap((base) => binaries.map((path) => base + shellWord(path))).join(" "),
       arguments: args,
+      yarn: yarn.definition,
     });
   return joined([
     hooks.guarded ? joined([]) : placed(workspace, hooks, script("hook.sh"), command),
     hooks.merge.guarded ? joined([]) : placedForMerges(workspace, hooks, script("merge-hook.sh"), command),
-    hooks.guarded || local || isOnPath
+    hooks.guarded || local || isOnPath || yarn.isInUse
       ? joined([])
       : asking(`Install memlint: the hook runs ${binary}, or else memlint on the PATH.`),
   ]);

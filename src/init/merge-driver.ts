@@ -4,6 +4,7 @@ import { binariesOf } from "./hook.ts";
 import type { MergeSettings } from "./model.ts";
 import { appended, type Plan, type Workspace, type Write } from "./plan.ts";
 import { filled, guardName, shellWord } from "./template.ts";
+import { plugAndPlay } from "./yarn.ts";
 
 /** The files that are merged by id. The index comes after the archive's pattern, since the last match counts. */
 export const MERGED_BY_ID = [CONTINUITY, `${THREADS}/*.md`, `${ARCHIVE}/*.md`, INDEX, `${SESSIONS}/*.md`];
@@ -37,8 +38,15 @@ export function planMergeDriver(workspace: Workspace, settings: MergeSettings, i
   const binaries = ["", '"$(git rev-parse --git-common-dir)"/../']
     .flatMap((base) => binariesOf(folder).map((path) => base + shellWord(path).replaceAll("%", "%%")))
     .join(" ");
+  // git gives the driver paths from the top of the repository, so Yarn must not start it in another folder.
+  const { isInUse, root, definition } = plugAndPlay(workspace);
+  const yarn = isInUse && root === folder ? [definition] : [];
   const config = [...new Set(MERGED_BY_ID.flatMap((pattern) => driverOf(pattern) ?? []))].flatMap((name) => {
-    const command = filled(template("merge-driver.sh"), { binaries, fallback: name === union ? "--union" : "" }).trim();
+    const command = filled(template("merge-driver.sh"), {
+      yarn,
+      binaries,
+      fallback: name === union ? "--union" : "",
+    }).trim();
     return drivers.get(name) === command ? [] : [[`merge.${name}.driver`, command] as const];
   });
   const configured: Write = { action: "extend", file: configFile, text: "", config };
