@@ -13,6 +13,7 @@ import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
 import { renderFindings, unfolded } from "../lint/report/text.ts";
 import { verdictOf } from "../lint/verdict.ts";
 import { declare, type OutputFlags } from "./flags.ts";
+import { modeUnderPreCommit } from "./host/pre-commit.ts";
 import { writeNote } from "./host/terminal.ts";
 import { print, runAndPrint } from "./print.ts";
 
@@ -61,16 +62,18 @@ async function runLint(flags: LintFlags): Promise<void> {
     const { writeBaseline } = await import("../lint/baseline.ts");
     writeNote(`${BASELINE} accepts ${plural(await writeBaseline({ root, cache }), "finding")}. Commit it.`);
   }
-  const inspection = await inspect(flags);
+  const inspection = await inspect(flags.staged ? { ...flags, ...modeUnderPreCommit() } : flags);
   return report(flags, inspection.layer.root, inspection);
 }
 
 async function report(
   flags: LintFlags,
   root: string,
-  { layer, findings, accepted }: Partial<Inspection> & { findings: Diagnosis[] },
+  { layer, findings, accepted, unchecked }: Partial<Inspection> & { findings: Diagnosis[] },
 ): Promise<void> {
-  const result = resultOf(layer?.graph, findings);
+  const result = resultOf(layer?.graph, findings, unchecked);
+  // The other formats have no place to say it.
+  if (unchecked && flags.format !== "text" && flags.format !== "json") writeNote(unchecked);
   const { live, archived, sessions } = result.summary;
   const { fails, limit } = verdictOf(result.summary, flags);
   if (fails) process.exitCode = 1;

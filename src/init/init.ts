@@ -1,4 +1,5 @@
 import { relative, sep } from "node:path";
+import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { packageFile } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { replaceFile } from "../core/host/writes.ts";
@@ -12,7 +13,7 @@ import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "
 import { planLayer } from "./layer.ts";
 import { MERGED_BY_ID, planMergeDriver } from "./merge-driver.ts";
 import type { InitResult } from "./model.ts";
-import { joined, type Plan, type Workspace, type Write } from "./plan.ts";
+import { asking, joined, type Plan, type Workspace, type Write } from "./plan.ts";
 
 /** Plans everything before it writes anything, so that a refusal leaves the folder as it was. */
 export async function init({ root: given, hook, ci, from, dryRun = false }: InitOptions = {}): Promise<InitResult> {
@@ -53,6 +54,12 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
     }
     if (ci && !hasJob(repository, ci)) plans.push(confined(planCi(workspace, ci, from), [top]));
   }
+
+  const why = repository && whyOutsideGit(repository);
+  if (why)
+    plans.push(
+      asking(`No hook or CI job can check memory/, since ${why}. Commit it, or run \`memlint lint\` yourself.`),
+    );
 
   const { writes, steps } = joined(plans);
   if (!dryRun) for (const write of writes) carryOut(root, write);

@@ -79,6 +79,10 @@ export async function addedConfigSecrets(
   { after, parents }: Comparison,
   changed: string[],
 ): Promise<Masked[]> {
+  const differences = [...(parents[0]?.differences.values() ?? [])];
+  const deleted = new Set(differences.flatMap(({ before, after }) => (before && !after ? before.blob : [])));
+  // A renamed file adds nothing, even if its old name was not that of a configuration file.
+  const isRenamed = (file: string): boolean => deleted.has(parents[0]?.differences.get(file)?.after?.blob ?? "");
   const candidates = changed.filter((file) => CONFIGURATION.test(file));
   if (candidates.length === 0) return [];
   const isIgnored = await ignoredBy(root, { source: after, cache: caches.files });
@@ -97,7 +101,9 @@ export async function addedConfigSecrets(
   };
 
   const found = await scan(
-    candidates.filter((file) => !isIgnored(file)).map((file) => [file, parents[0]?.differences.get(file)?.after]),
+    candidates
+      .filter((file) => !isIgnored(file) && !isRenamed(file))
+      .map((file) => [file, parents[0]?.differences.get(file)?.after]),
   );
   const old = new Set<Credential>();
   for (const { differences } of found.length > 0 ? parents : []) {

@@ -1,29 +1,32 @@
+import { join } from "node:path";
 import type { Context, Rule } from "../../rules/rule.ts";
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Config } from "../core/config/config.ts";
 import { changeBetween } from "../core/graph/change.ts";
 import { buildGraph } from "../core/graph/graph.ts";
-import { type Comparison, compareRange, compareStaged } from "../core/host/comparison.ts";
-import { noMemory } from "../core/host/root.ts";
+import { type Comparison, compareRange, compareStaged, movedRoot } from "../core/host/comparison.ts";
+import { whyOutsideGit } from "../core/host/linked-folders.ts";
+import type { Repository } from "../core/host/repository.ts";
+import { findRoot, noMemory } from "../core/host/root.ts";
 import { loadFiles, loadLayer, unreadable } from "../core/load/files.ts";
 import { addNotes } from "../core/load/notes.ts";
 import { findProject, type OpenLayer } from "../core/load/open-layer.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
 import { assemble } from "../core/model/layer.ts";
-import { CONTINUITY } from "../core/model/layout.ts";
+import { CONFIG, CONTINUITY } from "../core/model/layout.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { addedConfigSecrets } from "./credentials.ts";
 import { runRules } from "./engine.ts";
 import { findLostFacts } from "./lost-facts.ts";
-import { markOldFindings, oldDamageIn } from "./old-findings.ts";
+import { markOldFindings, oldDamageIn, type Parent } from "./old-findings.ts";
 
 /** Lints the index or a revision, and marks each finding that its parents already had. */
 export async function inspectChange(
   options: LintOptions,
   rules: Rule[],
-): Promise<{ layer: OpenLayer; findings: Diagnosis[] }> {
+): Promise<{ layer: OpenLayer; findings: Diagnosis[]; unchecked?: string }> {
   const place = findProject(options, "git");
   const { root, repository, caches } = place;
   if (!repository)
@@ -31,6 +34,9 @@ export async function inspectChange(
       `--${options.staged ? "staged" : "range"} needs a git repository, and ${root} is not in one.`,
     );
   const comparison = options.range ? compareRange(repository, options.range) : compareStaged(repository);
+  // The hook of the commit that moves a layer still names its old place.
+  const moved = movedRoot(comparison);
+  if (moved && findRoot(join(root, moved))) return inspectChange({ ...options, root: join(root, moved) }, rules);
   const { after: source } = comparison;
   const files = [...(comparison.parents[0]?.differences.keys() ?? [])].filter((file) =>
     comparison.parents.every(({ differences }) => differences.has(file)),
@@ -46,7 +52,8 @@ export async function inspectChange(
   const layer = { ...place, source, graph };
   const parents = await openParents(layer, comparison, config);
 
-  if ([graph, ...parents.map((parent) => parent.graph)].every(({ layer }) => layer.files.length === 0))
+  const unchecked = graph.fileAt(CONTINUITY) ? undefined : uncheckedLayer(root, repository, comparison);
+  if (!unchecked && [graph, ...parents.map((parent) => parent.graph)].every(({ layer }) => layer.files.length === 0))
     throw noMemory(options.root);
 
   const outside = await gatherOutside(source, graph, config, caches);
@@ -66,14 +73,35 @@ export async function inspectChange(
     credentials: await addedConfigSecrets(place, repository, comparison, files),
     isOldDamage: oldDamageIn(graphs),
   };
-  return { layer, findings: await markOldFindings(runRules(context, config, rules), layer, parents, config, rules) };
+  return { layer, findings: await markOldFindings(runRules(context, config, rules), layer, parents, rules), unchecked };
+}
+
+/** What to say if the project has a layer, and the state that is linted does not. */
+function uncheckedLayer(root: string, repository: Repository, { after }: Comparison): string | undefined {
+  const isLinked = after.tracked?.().includes("memory");
+  if (!isLinked && !findRoot(root)) return undefined;
+  const why =
+    whyOutsideGit(repository) ??
+    (isLinked ? "git does not have the files behind its link or submodule" : "git does not track it");
+  return `memory/ was not checked, since ${why}. \`memlint lint\` checks what is on the disk.`;
+}
+
+/** A change that renames a folder also renames it in the globs, so the parent needs its own as well. */
+async function withOldGlobs(config: Config, parent: Omit<OpenLayer, "graph">): Promise<Config> {
+  // A change that mends a broken configuration must not fail on the old one.
+  const old = await lintConfig(parent).catch((): Config => ({}));
+  const both = (key: "code" | "notes" | "records"): string[] => [
+    ...new Set([...(old[key] ?? []).filter((glob) => !glob.startsWith("!")), ...(config[key] ?? [])]),
+  ];
+  return { ...config, code: both("code"), notes: both("notes"), records: both("records") };
 }
 
 /** A parent shares the parsed files that the change did not touch. */
-async function openParents(layer: OpenLayer, { parents }: Comparison, config: Config): Promise<OpenLayer[]> {
+async function openParents(layer: OpenLayer, { parents }: Comparison, newConfig: Config): Promise<Parent[]> {
   const { files } = layer.graph.layer;
-  const opened: OpenLayer[] = [];
+  const opened: Parent[] = [];
   for (const { source, differences } of parents) {
+    const config = differences.has(CONFIG) ? await withOldGlobs(newConfig, { ...layer, source }) : newConfig;
     await addNotes(layer, source, config);
     // A symbolic link has no version, and what it leads to may differ.
     const isShared = (path: string): boolean => !differences.has(path) && layer.source.files.get(path) !== undefined;
@@ -81,7 +109,12 @@ async function openParents(layer: OpenLayer, { parents }: Comparison, config: Co
     const changed = [...source.files.keys()].filter((path) => !isShared(path));
     const own = await loadFiles(source, changed, layer.caches);
     const isSame = own.length === 0 && shared.length === files.length;
-    opened.push({ ...layer, source, graph: isSame ? layer.graph : buildGraph(assemble([...shared, ...own])) });
+    opened.push({
+      source,
+      differences,
+      config,
+      graph: isSame ? layer.graph : buildGraph(assemble([...shared, ...own])),
+    });
   }
   return opened;
 }

@@ -10,18 +10,21 @@ import { ruleOf, selectRules } from "./catalog.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { runRules } from "./engine.ts";
+import { acceptedUnderOldName } from "./renames.ts";
 
 export interface Inspection {
   layer: OpenLayer;
   findings: Diagnosis[];
   /** Those that the baseline accepts. They are not among `findings`. */
   accepted: Diagnosis[];
+  /** Says that the layer was not checked, and why. */
+  unchecked?: string;
 }
 
 /** Checks the memory layer. */
 export async function lint(options: LintOptions = {}): Promise<LintResult> {
-  const { layer, findings } = await inspect(options);
-  return resultOf(layer.graph, findings);
+  const { layer, findings, unchecked } = await inspect(options);
+  return resultOf(layer.graph, findings, unchecked);
 }
 
 export async function inspect(options: LintOptions): Promise<Inspection> {
@@ -29,8 +32,8 @@ export async function inspect(options: LintOptions): Promise<Inspection> {
   if (options.staged && options.range) throw new MemlintError("Give --staged or --range, not both.");
   if (options.staged || options.range) {
     const { inspectChange } = await import("./inspect-change.ts");
-    const { layer, findings } = await inspectChange(options, rules);
-    return applyBaseline(layer, findings);
+    const { layer, findings, unchecked } = await inspectChange(options, rules);
+    return { ...(await applyBaseline(layer, findings)), unchecked };
   }
   const layer = await openMemory(options);
   return inspectLayer(layer, options.rules);
@@ -57,6 +60,12 @@ async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<I
     candidates,
     baseline.map((identity) => ({ identity })),
   );
+  if (accepted.size < Math.min(baseline.length, candidates.length)) {
+    const used = new Set([...accepted].map(({ identity }) => identity));
+    const others = candidates.filter((finding) => !accepted.has(finding));
+    const unused = baseline.filter((identity) => !used.has(identity));
+    for (const finding of acceptedUnderOldName(others, unused, layer.source)) accepted.add(finding);
+  }
   return { layer, findings: findings.filter((finding) => !accepted.has(finding)), accepted: [...accepted] };
 }
 
@@ -65,7 +74,7 @@ export function canBeAccepted(finding: Diagnosis): boolean {
 }
 
 /** The totals leave out what was there before the change. */
-export function resultOf(graph: Graph | undefined, findings: Diagnosis[]): LintResult {
+export function resultOf(graph: Graph | undefined, findings: Diagnosis[], unchecked?: string): LintResult {
   const count = (severity: Severity): number =>
     findings.filter((finding) => finding.severity === severity && !finding.preexisting).length;
   return {
@@ -79,5 +88,6 @@ export function resultOf(graph: Graph | undefined, findings: Diagnosis[]): LintR
       infos: count("info"),
     },
     findings: findings.map(publicFinding),
+    ...(unchecked && { unchecked }),
   };
 }

@@ -2,13 +2,24 @@ import type { Rule } from "../../rules/rule.ts";
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Config } from "../core/config/config.ts";
 import { buildGraph, type Graph } from "../core/graph/graph.ts";
+import type { Differences } from "../core/host/differences.ts";
 import type { OpenLayer } from "../core/load/open-layer.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
 import { NOTHING_OUTSIDE } from "../core/model/outside.ts";
+import type { FileSource } from "../core/model/source.ts";
 import { alreadyThere } from "./already-there.ts";
 import { ruleOf } from "./catalog.ts";
 import { byValue } from "./credentials.ts";
 import { runRules } from "./engine.ts";
+import { movedWithTheirFile } from "./renames.ts";
+
+/** A state that a change is compared with. */
+export interface Parent {
+  source: FileSource;
+  graph: Graph;
+  differences: Differences;
+  config: Config;
+}
 
 /** Tells whether a file was already conflicted or unreadable in a parent. */
 export function oldDamageIn(parents: Graph[]): (path: string) => boolean {
@@ -22,8 +33,7 @@ export function oldDamageIn(parents: Graph[]): (path: string) => boolean {
 export async function markOldFindings(
   findings: Diagnosis[],
   layer: OpenLayer,
-  parents: OpenLayer[],
-  config: Config,
+  parents: Parent[],
   rules: Rule[],
 ): Promise<Diagnosis[]> {
   // Only the rules that fired need to run on the parents. Whether a suppression was idle depends on all of them.
@@ -33,13 +43,14 @@ export async function markOldFindings(
   const compared = byValue(findings, layer.source, layer.graph);
   const isOldDamage = oldDamageIn(parents.map(({ graph }) => graph));
   const old = new Set<Diagnosis>();
-  for (const { source, graph } of parents) {
+  for (const { source, graph, differences, config } of parents) {
     const outside = again.some((rule) => rule.looksOutside)
       ? await gatherOutside(source, graph, config, layer.caches)
       : NOTHING_OUTSIDE;
     const context = { graph, outside, isOldDamage };
     const earlier = byValue(runRules(context, config, again), source, graph);
     for (const finding of alreadyThere(compared, earlier)) old.add(finding);
+    for (const finding of movedWithTheirFile(compared, earlier, differences)) old.add(finding);
 
     // What the parent's own facts would get from the new logs alone is ageing, and nobody's fault.
     const ageing = again.filter(

@@ -12,7 +12,7 @@ import {
   tryCommit,
   withMemlint,
 } from "../support/guarded.ts";
-import { at, checkout, installed, project, repository } from "../support/project.ts";
+import { at, bin, checkout, installed, project, repository } from "../support/project.ts";
 
 const theirs = "echo their hook ran >&2";
 
@@ -156,6 +156,15 @@ test.skipIf(!installed("lefthook")).each(["", "it's here"])(
   },
 );
 
+test("under Yarn Plug'n'Play, where there is no node_modules, the hook asks Yarn to run memlint", () => {
+  const manifest = JSON.stringify({ devDependencies: { memlint: "*" } });
+  const repo = repository({ [continuity]: layer, "package.json": manifest, "yarn.lock": "", ".pnp.cjs": "" });
+  const tools = project();
+  script(tools, "yarn", `[ "$1 $2" = "run memlint" ] && shift 2 && exec ${bin} "$@"`);
+  expect(repo.json("init", "--hook").steps).toEqual([]);
+  expectGuarded(repo, { PATH: tools.root + delimiter + pathWithoutMemlint });
+});
+
 describe.skipIf(!installed("pre-commit"))("the pre-commit framework", () => {
   function framework(config) {
     const repo = committed({ ".pre-commit-config.yaml": config });
@@ -171,6 +180,19 @@ describe.skipIf(!installed("pre-commit"))("the pre-commit framework", () => {
     const { repo, env } = framework("repos:\n");
     repo.append(".pre-commit-config.yaml", linesToAdd(repo));
     expect(expectGuarded(repo, env)).toContain("Passed");
+  });
+
+  test("an old fault passes in a commit, and fails --all-files and a --from-ref that spans it", () => {
+    const { repo, env } = framework("repos:\n");
+    repo.append(".pre-commit-config.yaml", linesToAdd(repo));
+    repo.append(continuity, brokenLink);
+    repo.commit();
+    expect(tryCommit(repo, ["--allow-empty"], env)).toEqual(accepted);
+    const run = (...args) => repo.run("pre-commit", ["run", ...args], { env });
+    const refused = { status: 1, stdout: expect.stringContaining("bp-nowhere") };
+    expect(run("--all-files")).toMatchObject(refused);
+    expect(run("--from-ref", "HEAD~2", "--to-ref", "HEAD")).toMatchObject(refused);
+    expect(run("--from-ref", "HEAD~1", "--to-ref", "HEAD").status).toBe(0);
   });
 
   test("runs the hook that memlint's repository offers", () => {

@@ -168,17 +168,25 @@ describe("--staged", () => {
     expect(repo.run(process.execPath, [bin, "--staged"], { env: { GIT_LITERAL_PATHSPECS: "1" } }).status).toBe(1);
   });
 
-  test("does not pass a layer that git cannot see into, nor doubt a link into a submodule", () => {
-    const linked = repository({ "real/continuity.md": broken("a-b") });
-    linked.run("ln", ["-s", "real", "memory"]);
-    linked.git("add", "-A");
-    expect(linked.memlint("--staged")).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining("symbolic link or a submodule"),
-    });
+  test("does not doubt a link into a submodule", () => {
     const repo = repository({ [CONTINUITY]: fact("a-b", "See [it](../vendor/lib/a.c).") });
     repo.git("update-index", "--add", "--cacheinfo", `160000,${repo.git("rev-parse", "HEAD").trim()},vendor/lib`);
     expect(repo.json("--staged").findings).toEqual([]);
+  });
+
+  test("a file added with -N is not in the commit, but an empty file is", async () => {
+    const links = "See [a](../../plan.md), [b](../draft.md) and [c](../empty.md).";
+    const repo = repository({ "app/memory/continuity.md": "# C\n" });
+    repo.write({ "app/memory/continuity.md": fact("a-b", links), "app/empty.md": "" });
+    repo.git("add", "-A");
+    repo.write({ "plan.md": "x", "app/draft.md": "x", [`app/${logFile(1)}`]: references("a-b") });
+    repo.git("add", "-N", ".");
+    const { summary, findings } = await lint({ root: repo.path("app"), staged: true });
+    expect(summary.sessions).toBe(0);
+    expect(findings.filter(({ preexisting }) => !preexisting).map(({ message }) => message)).toEqual([
+      expect.stringContaining("../../plan.md"),
+      expect.stringContaining("../draft.md"),
+    ]);
   });
 
   test("needs git", () => {

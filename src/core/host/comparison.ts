@@ -1,12 +1,13 @@
+import { posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
+import { CONTINUITY } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";
+import { betweenTrees, type Differences, otherHome, parseDifferences, RAW, undone } from "./differences.ts";
 import { git, tryGit } from "./git.ts";
-import { type Entry, fromRoot, gitSource, listLayer, type Tree } from "./git-source.ts";
+import { gitSource, listTree, type Tree } from "./git-source.ts";
+import { withLinkedFolders, withMemoryFrom, withSubmodules } from "./linked-folders.ts";
 import { type Merge, mergeHeads, mergesAmong, mergeUnderWay } from "./merges.ts";
-import type { Repository } from "./repository.ts";
-
-/** The files that differ between a parent and the new state, by their path relative to the root. */
-export type Differences = Map<string, { before?: Entry; after?: Entry }>;
+import { prefixOf, type Repository } from "./repository.ts";
 
 export interface Comparison {
   after: FileSource;
@@ -18,24 +19,60 @@ export interface Comparison {
   merges: Merge[];
 }
 
-/** The index against `HEAD`, and against the other parents during a merge. */
-export function compareStaged(repository: Repository): Comparison {
-  const tree = listLayer(repository, undefined);
-  const parents = ["HEAD", ...mergeHeads(repository)].map((revision) => {
-    const diff = (from: string): string[] => ["diff-index", "--cached", "--ita-invisible-in-index", ...RAW, from, "--"];
-    const { status, stdout } = tryGit(repository.top, diff(revision));
-    if (status === 0) return parentOf(repository, revision, tree, stdout.toString());
-    if (resolveCommit(repository, revision)) git(repository.top, diff(revision));
-    const empty = git(repository.top, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim();
-    return parentOf(repository, empty, tree, git(repository.top, diff(empty)));
-  });
-  return { after: gitSource(repository, undefined, tree), parents, merges: mergeUnderWay(repository) };
+/** The new state's files as git lists them, and with the files behind any linked memory folder. */
+interface NewState {
+  listed: Tree;
+  tree: Tree;
 }
 
-const RAW = ["--raw", "-z", "--no-renames", "--no-abbrev"];
+/** The index against `HEAD`, and against the other parents during a merge. */
+export function compareStaged(given: Repository): Comparison {
+  const repository = withSubmodules(given);
+  const listed = listTree(repository, undefined);
+  const diffs = ["HEAD", ...mergeHeads(repository)].map((name) => stagedAgainst(repository, name));
+  const withheld = diffs.flatMap((diff) => diff.withheld);
+  for (const path of withheld) listed.delete(path);
+  const tree = withLinkedFolders(repository, undefined, listed);
+  return {
+    after: gitSource(repository, undefined, tree, withheld),
+    parents: diffs.map(({ revision, differences }) => parentOf(repository, revision, { listed, tree }, differences)),
+    merges: mergeUnderWay(repository),
+  };
+}
+
+/** The id of an empty file, under SHA-1 and under SHA-256. */
+const EMPTY_BLOB =
+  /^(?:e69de29bb2d1d6434b8b29ae775ad8c2e48c5391|473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813)$/;
+
+/** `withheld` were added with `git add -N`. The index has them as empty files, and the commit will not have them. */
+function stagedAgainst(
+  repository: Repository,
+  revision: string,
+): { revision: string; differences: Differences; withheld: string[] } {
+  const { top, prefix } = repository;
+  const diff = (intended: string): string[] => [
+    "diff-index",
+    "--cached",
+    `--ita-${intended}-in-index`,
+    ...RAW,
+    revision,
+    "--",
+  ];
+  const { status, stdout, stderr } = tryGit(top, diff("visible"));
+  if (status !== 0) {
+    if (revision !== "HEAD" || resolveCommit(repository, revision))
+      throw new MemlintError(`git diff-index failed: ${stderr}`);
+    return stagedAgainst(repository, git(top, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim());
+  }
+  const all = parseDifferences(stdout.toString(), prefix);
+  const empty = [...all].flatMap(([path, { after }]) => (EMPTY_BLOB.test(after?.blob ?? "") ? path : []));
+  const differences = empty.length > 0 ? parseDifferences(git(top, diff("invisible")), prefix) : all;
+  return { revision, differences, withheld: empty.filter((path) => !differences.get(path)?.after) };
+}
 
 /** A branch against its merge base. `range` is `[BASE]`, `[BASE, HEAD]`, or one word with two or three dots. */
-export function compareRange(repository: Repository, range: string[]): Comparison {
+export function compareRange(given: Repository, range: string[]): Comparison {
+  const repository = withSubmodules(given);
   const names = range.flatMap((word) => word.split(/\.{2,3}/));
   if (names.length > 2 || range.includes("")) throw new MemlintError("--range takes BASE, BASE HEAD or BASE..HEAD.");
   const [base = "", head = ""] = [names[0] || "HEAD", names[1] || "HEAD"].map(
@@ -43,20 +80,26 @@ export function compareRange(repository: Repository, range: string[]): Compariso
   );
   const start = tryGit(repository.top, ["merge-base", base, head]).stdout.toString().trim();
   if (!start) unreachable(repository, `${names[0]} and ${names[1] || "HEAD"} have no common ancestor here.`);
-  const tree = listLayer(repository, head);
+  const listed = listTree(repository, head);
+  const tree = withLinkedFolders(repository, head, listed);
   const diff = git(repository.top, ["diff-tree", "-r", ...RAW, start, head]);
   return {
     after: gitSource(repository, head, tree),
-    parents: [parentOf(repository, start, tree, diff)],
+    parents: [parentOf(repository, start, { listed, tree }, parseDifferences(diff, repository.prefix))],
     commits: `${start}..${head}`,
     merges: mergesAmong(repository, `${start}..${head}`),
   };
 }
 
 /** The layer as it was last committed. It is empty before the first commit. */
-export function headSource(repository: Repository): FileSource {
+export function headSource(given: Repository): FileSource {
+  const repository = withSubmodules(given);
   const head = resolveCommit(repository, "HEAD");
-  return gitSource(repository, head, head ? listLayer(repository, head) : new Map());
+  return gitSource(
+    repository,
+    head,
+    head ? withLinkedFolders(repository, head, listTree(repository, head)) : new Map(),
+  );
 }
 
 function resolveCommit({ top }: Repository, name: string): string | undefined {
@@ -72,19 +115,34 @@ function unreachable({ top }: Repository, what: string): never {
   throw new MemlintError(`${what} ${cure}`);
 }
 
-/** The parent's tree is the new one with the differences undone, which saves listing it. */
-function parentOf(repository: Repository, revision: string, after: Tree, raw: string): Comparison["parents"][number] {
-  const tree = new Map(after);
-  const differences: Differences = new Map();
-  const entry = (mode = "", blob = ""): Entry | undefined => (/^1[02]0/.test(mode) ? { mode, blob } : undefined);
-  for (const [, oldMode, newMode, oldBlob, newBlob, name = ""] of raw.matchAll(
-    /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g,
-  )) {
-    const path = fromRoot(repository.prefix, name);
-    const before = entry(oldMode, oldBlob);
-    differences.set(path, { before, after: entry(newMode, newBlob) });
-    if (before) tree.set(path, before);
-    else tree.delete(path);
+/** A layer that the change moved is compared with itself in its old place. */
+function parentOf(
+  repository: Repository,
+  revision: string,
+  after: NewState,
+  differences: Differences,
+): Comparison["parents"][number] {
+  const listed = undone(after.listed, differences);
+  let place = repository;
+  let tree = withLinkedFolders(repository, revision, listed);
+  const continuity = after.tree.get(CONTINUITY);
+  const home = continuity && !tree.has(CONTINUITY) && otherHome(differences, "before", continuity);
+  if (home && posix.basename(home) === "memory") {
+    place = { ...repository, prefix: prefixOf(repository, posix.dirname(home)) };
+    tree = listTree(place, revision);
+  } else if (home) {
+    tree = withMemoryFrom(repository, revision, tree, home);
   }
-  return { source: gitSource(repository, revision, tree), differences };
+  const isAsListed = tree === listed && after.tree === after.listed;
+  return {
+    source: gitSource(place, revision, tree),
+    differences: isAsListed ? differences : betweenTrees(tree, after.tree, differences),
+  };
+}
+
+/** The new root, relative to the old one, if the change moves the whole layer away. */
+export function movedRoot({ parents: [parent] }: Comparison): string | undefined {
+  const { before, after } = parent?.differences.get(CONTINUITY) ?? {};
+  const home = parent && before && !after && otherHome(parent.differences, "after", before);
+  return home && posix.basename(home) === "memory" ? posix.dirname(home) : undefined;
 }

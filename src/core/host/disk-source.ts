@@ -6,6 +6,7 @@ import { isAtOrBelow } from "../model/paths.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
 import { codeOnDisk } from "./code-files.ts";
+import { tryGit } from "./git.ts";
 import { hiddenBySparseCheckout } from "./git-source.ts";
 import type { Repository } from "./repository.ts";
 import { pathWithin, realPath } from "./root.ts";
@@ -25,13 +26,20 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
   const now = Date.now();
   const visited = new Set<string>();
 
+  let home: string | undefined;
+  const isAllowed = (real: string): boolean => {
+    if (pathWithin(top, real) !== undefined) return true;
+    home ??= repository && isOwnLink(repository) ? realPath(join(root, "memory")) : top;
+    return pathWithin(home, real) !== undefined;
+  };
+
   const addFile = (path: string, isLink: boolean): void => {
     const absolute = `${root}/${path}`;
     files.set(path, undefined);
     try {
       const stats = statSync(absolute);
       // Otherwise a pull request could have any file of the machine quoted in the CI log.
-      if (isLink && pathWithin(top, realPath(absolute)) === undefined) faults.set(path, FAULTS.outside);
+      if (isLink && !isAllowed(realPath(absolute))) faults.set(path, FAULTS.outside);
       else if (!stats.isFile()) faults.set(path, FAULTS.irregular);
       else if (stats.size > MAX_FILE_BYTES) faults.set(path, FAULTS.large);
       else files.set(path, versionOf(stats, now));
@@ -42,11 +50,11 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
 
   const addFolder = (folder: string, descend: boolean): void => {
     const real = realPath(join(root, folder));
-    if (pathWithin(top, real) === undefined) {
+    if (!isAllowed(real)) {
       if (!descend) return;
-      throw new MemlintError(
-        `${folder} is a symbolic link that leaves the repository. Move it inside, or give --root.`,
-      );
+      const cure =
+        repository && folder === "memory" ? "keep the link out of git (`git rm --cached memory`)" : "give --root";
+      throw new MemlintError(`${folder} is a symbolic link that leaves the repository. Move it inside, or ${cure}.`);
     }
     if (descend && visited.has(real)) return;
     if (descend) visited.add(real);
@@ -107,6 +115,12 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
       paths.filter((path) => pathWithin(top, join(root, path)) !== undefined && !existsSync(join(root, path))),
     code: codeOnDisk(root, repository),
   };
+}
+
+/** A `memory` that git does not track did not come with a pull request, so it may lead anywhere. */
+function isOwnLink({ top, prefix }: Repository): boolean {
+  const { status, stdout } = tryGit(top, ["ls-files", "--", `:(literal,icase)${prefix}memory`]);
+  return status === 0 && stdout.length === 0;
 }
 
 /** Any one file, or nothing if there is none. */

@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
-import { join, posix } from "node:path";
+import { delimiter, join, posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
-import { CONTINUITY, isMemoryPath, isSourcePath, MAX_FILE_BYTES, roleOf } from "../model/layout.ts";
-import { LAYER_HOMES, type Role } from "../model/roles.ts";
+import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, roleOf } from "../model/layout.ts";
+import type { Role } from "../model/roles.ts";
 import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
 import { codeInGit } from "./code-files.ts";
-import { git, tryGit } from "./git.ts";
+import { type GitOptions, git, tryGit } from "./git.ts";
 import type { Repository } from "./repository.ts";
 
 /** A file as git stores it. */
@@ -17,17 +17,18 @@ export interface Entry {
 /** Entries by their path relative to the root. */
 export type Tree = Map<string, Entry>;
 
-const SYMLINK = "120000";
+export const SYMLINK = "120000";
+export const SUBMODULE = "160000";
 
 /** Lists some paths of a revision, or of the index when there is no revision. */
-function listTree({ top, prefix }: Repository, revision: string | undefined, paths: string[]): Tree {
+export function listTree(repository: Repository, revision: string | undefined, paths = ["."]): Tree {
+  const { top, prefix } = repository;
   const command = revision ? ["ls-tree", "-r", "-z", revision] : ["ls-files", "-s", "-z"];
-  const listing = git(top, [
-    "--literal-pathspecs",
-    ...command,
-    "--",
-    ...paths.map((path) => posix.normalize(prefix + path)),
-  ]);
+  const listing = git(
+    top,
+    ["--literal-pathspecs", ...command, "--", ...paths.map((path) => posix.normalize(prefix + path))],
+    withBorrowed(repository),
+  );
   const tree: Tree = new Map();
   for (const row of listing.split("\0")) {
     const tab = row.indexOf("\t");
@@ -44,16 +45,9 @@ function listTree({ top, prefix }: Repository, revision: string | undefined, pat
   return tree;
 }
 
-/** Every file below the root, since notes lie at any depth. */
-export function listLayer(repository: Repository, revision: string | undefined): Tree {
-  const tree = listTree(repository, revision, ["."]);
-  for (const { folder = "" } of LAYER_HOMES) {
-    if (!isMemoryPath(`${folder}/`) || !/^1[26]/.test(tree.get(folder)?.mode ?? "")) continue;
-    throw new MemlintError(
-      `git has ${folder} as a symbolic link or a submodule, so it cannot say what is in it. Lint it where its files are tracked.`,
-    );
-  }
-  return tree;
+function withBorrowed({ borrowed }: Repository): GitOptions {
+  const folders = borrowed?.map((folder) => JSON.stringify(folder)).join(delimiter);
+  return folders ? { env: { ...process.env, GIT_ALTERNATE_OBJECT_DIRECTORIES: folders } } : {};
 }
 
 export function fromRoot(prefix: string, path: string): string {
@@ -61,11 +55,12 @@ export function fromRoot(prefix: string, path: string): string {
 }
 
 /** The contents of blobs, in the order asked for. */
-export function* readBlobs({ top }: Repository, blobs: string[]): Generator<Content> {
+export function* readBlobs(repository: Repository, blobs: string[]): Generator<Content> {
   // In batches, so that a large layer is never in memory all at once.
   for (let from = 0; from < blobs.length; from += 2000) {
     const batch = blobs.slice(from, from + 2000);
-    const { status, stdout, stderr } = tryGit(top, ["cat-file", "--batch", "--buffer"], {
+    const { status, stdout, stderr } = tryGit(repository.top, ["cat-file", "--batch", "--buffer"], {
+      ...withBorrowed(repository),
       input: `${batch.join("\n")}\n`,
     });
     if (status !== 0) throw new MemlintError(`git cat-file failed: ${stderr}`);
@@ -80,8 +75,16 @@ export function* readBlobs({ top }: Repository, blobs: string[]): Generator<Cont
   }
 }
 
-/** A revision, or the index. `tree` lists the files in it. Blob ids are perfect version keys. */
-export function gitSource(repository: Repository, revision: string | undefined, tree: Tree): FileSource {
+/**
+ * A revision, or the index. `tree` lists its files below the root. Blob ids are perfect version keys.
+ * `withheld` are files that the index names and the commit will lack.
+ */
+export function gitSource(
+  repository: Repository,
+  revision: string | undefined,
+  tree: Tree,
+  withheld: string[] = [],
+): FileSource {
   const files = new Map<string, string | undefined>();
   // A change that deletes `continuity.md` leaves a damaged layer, not a project without one.
   const hasLayer = tree.has(CONTINUITY) || [...tree.keys()].some((path) => roleOf(path) === "log");
@@ -131,22 +134,26 @@ export function gitSource(repository: Repository, revision: string | undefined, 
         yield [plain[at++] ?? "", content];
       for (const path of paths) if (!files.get(path)) yield [path, read(path, 0)];
     },
-    missing: (paths) =>
-      missingFrom(
-        repository,
-        revision,
-        paths.filter((path) => !tree.has(path) && isInside(path)),
-      ),
+    missing(given) {
+      const paths = given.filter((path) => !tree.has(path) && isInside(path));
+      if (paths.length === 0) return [];
+      // Whole top-level entries are listed, since a path inside a submodule matches nothing.
+      const beyondRoot = paths.filter((path) => /^\.\.(?:\/|$)/.test(path)).map((path) => topEntryOf(repository, path));
+      const more = beyondRoot.length > 0 ? [...listTree(repository, revision, [...new Set(beyondRoot)])] : [];
+      return missingFrom(repository, new Map([...more.filter(([path]) => !withheld.includes(path)), ...tree]), paths);
+    },
     code: codeInGit(repository, tree),
   };
 }
 
-function missingFrom(repository: Repository, revision: string | undefined, paths: string[]): string[] {
-  if (paths.length === 0) return [];
-  const top = { ...repository, prefix: "" };
+/** The entry at the top of the repository that holds a path. Both are relative to the root. */
+function topEntryOf({ prefix }: Repository, path: string): string {
+  return "../".repeat(prefix.split("/").length - 1) + posix.normalize(prefix + path).split("/")[0];
+}
+
+function missingFrom(repository: Repository, listed: Tree, paths: string[]): string[] {
   const fromTop = (path: string): string => posix.normalize(repository.prefix + path).replace(/\/$/, "");
-  // Whole top-level entries are listed, since a path inside a submodule matches nothing.
-  const tree = listTree(top, revision, [...new Set(paths.map((path) => fromTop(path).split("/")[0] ?? "."))]);
+  const tree = new Map([...listed].map(([path, entry]) => [fromTop(path), entry]));
   const known = new Set<string>();
   for (const path of tree.keys())
     for (let folder = path; !known.has(folder); folder = posix.dirname(folder)) known.add(folder);

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, relative, resolve, sep } from "node:path";
 
 export interface Repository {
   /** The top of the working tree. */
@@ -8,6 +8,8 @@ export interface Repository {
   gitDir: string;
   /** The way from `top` to the folder that was asked about: empty, or ending in a slash. */
   prefix: string;
+  /** The object folders of submodules, from which git may also read. */
+  borrowed?: string[];
 }
 
 /** Finds the repository around a folder without starting git. */
@@ -26,4 +28,9 @@ function gitDirOf(folder: string): string | undefined {
   // In a linked worktree or a submodule, `.git` is a file that names the folder.
   const target = /^gitdir: (.+)$/m.exec(readFileSync(dotGit, "utf8"))?.[1];
   return target && resolve(folder, target.trim());
+}
+
+/** The `prefix` of a folder that is given relative to this one. */
+export function prefixOf({ prefix }: Repository, folder: string): string {
+  return posix.join(prefix, folder, "/").replace(/^\.?\/$/, "");
 }

@@ -17,10 +17,15 @@ import { pathWithin, realPath } from "./root.ts";
 /** One name for each folder, so that the next writer can clear away what a killed one left. */
 const TEMPORARY = ".memlint-writing";
 
+/** `memory` itself may be a link. Opening the layer has already checked where it leads. */
+function isInLayer(root: string, file: string): boolean {
+  return [root, realPath(join(root, "memory"))].some((folder) => pathWithin(folder, realPath(file)) !== undefined);
+}
+
 export function clearLeftovers(root: string): void {
   for (const folder of ["memory", SESSIONS, ARCHIVE, THREADS]) {
     const file = join(root, folder, TEMPORARY);
-    if (existsSync(file) && pathWithin(root, realPath(file)) !== undefined) rmSync(file);
+    if (existsSync(file) && isInLayer(root, file)) rmSync(file);
   }
 }
 
@@ -59,7 +64,7 @@ export function writeAll(root: string, writes: FileWrite[]): void {
     return before !== (statSync(absolute, { throwIfNoEntry: false }) ? readFileSync(absolute, "utf8") : null);
   };
   for (const write of new Map(writes.toReversed().map((write) => [write.path, write])).values()) {
-    if (pathWithin(root, realPath(join(root, write.path))) === undefined) {
+    if (!isInLayer(root, join(root, write.path))) {
       throw refusal(`${write.path} leads out of the root through a symbolic link. Nothing was written.`);
     }
     if (hasChanged(write)) throw changedMeanwhile(write.path);

@@ -2,7 +2,7 @@ import { buildGraph, type Graph } from "../graph/graph.ts";
 import { diskSource } from "../host/disk-source.ts";
 import { tryGit } from "../host/git.ts";
 import { findRepository, type Repository } from "../host/repository.ts";
-import { findRoot, noMemory, projectRoot, requireRoot } from "../host/root.ts";
+import { findRoot, noMemory, projectRoot, realPath, requireRoot } from "../host/root.ts";
 import { CONTINUITY } from "../model/layout.ts";
 import { type FileSource, overlay } from "../model/source.ts";
 import { type Caches, loadLayer } from "./files.ts";
@@ -32,7 +32,9 @@ export function findPlace(options: LayerOptions, kind: "disk" | "git" = "disk"):
 
 /** The place of a layer, or else of a project that may have only notes and records. */
 export function findProject(options: LayerOptions, kind: "disk" | "git" = "disk"): Place {
-  return placeAt(findRoot(options.root) ?? projectRoot(options.root), options, kind);
+  // git may still know a folder that a change has moved away.
+  const inGit = kind === "git" && options.root !== undefined ? realPath(options.root) : undefined;
+  return placeAt(findRoot(options.root) ?? inGit ?? projectRoot(options.root), options, kind);
 }
 
 function placeAt(root: string, { cache = true }: LayerOptions, kind: "disk" | "git"): Place {

@@ -48,4 +48,6 @@ export interface LintResult {
   version: 1;
   summary: Summary;
   findings: Finding[];
+  /** With `--staged` or `--range`: says that the layer was not checked, and why. */
+  unchecked?: string;
 }

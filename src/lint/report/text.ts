@@ -33,7 +33,7 @@ export interface TextOptions {
 }
 
 export function renderFindings(
-  { findings, summary }: LintResult,
+  { findings, summary, unchecked }: LintResult,
   { verbose, colors, sources, scope, accepted, limit }: TextOptions,
 ): string {
   const paint = { error: colors.red, warning: colors.yellow, info: colors.blue };
@@ -76,9 +76,11 @@ export function renderFindings(
     summary[`${severity}s`] > 0 ? paint[severity](plural(summary[`${severity}s`], severity)) : [],
   );
   const verdict = counts.length > 0 ? counts.join(", ") : colors.green(older > 0 ? "No new findings" : "No findings");
-  lines.push(
-    `${verdict} in ${scope}${accepted > 0 ? `; ${accepted} accepted by the baseline` : ""}.${limit ? ` ${limit}` : ""}`,
-  );
+  if (unchecked) lines.push(colors.yellow(unchecked));
+  if (!unchecked || counts.length > 0)
+    lines.push(
+      `${verdict} in ${scope}${accepted > 0 ? `; ${accepted} accepted by the baseline` : ""}.${limit ? ` ${limit}` : ""}`,
+    );
   return [...blocks, lines.join("\n")].join("\n\n");
 }
 
