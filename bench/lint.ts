@@ -11,12 +11,13 @@ import type { Size } from "./layer/history.ts";
 import { commands } from "./sections/commands.ts";
 import { growth } from "./sections/growth.ts";
 import { memory } from "./sections/memory.ts";
+import { merges } from "./sections/merges.ts";
 import { againstPeer } from "./sections/peer.ts";
 import { programs } from "./sections/programs.ts";
 import type { Section } from "./sections/section.ts";
 import { writers } from "./sections/writers.ts";
 
-const sections: Record<string, Section> = { peer: againstPeer, commands, writers, programs, memory };
+const sections: Record<string, Section> = { peer: againstPeer, commands, writers, programs, memory, merges };
 
 const shapes: Record<string, [name: string, Size]> = {
   small: ["30 logs", { logs: 30, live: 45, archived: 3 }],
