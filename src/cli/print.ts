@@ -13,7 +13,8 @@ export async function runAndPrint<Options, Result extends object>(
   const page = format === "html" ? await command.page?.(options) : undefined;
   const result = page ? page.result : await command.run(options);
   const edit = result && "files" in result && "findings" in result ? (result as object as EditResult) : undefined;
-  await print({ format, output }, result, async (colors) => {
+  const json = format === "json" && (await command.json?.(result as Result));
+  await print({ format, output }, json || result, async (colors) => {
     // A dry run prints its diff and nothing else.
     if (edit?.diff !== undefined) return inert(edit.diff);
     if (page) return page.html;
@@ -30,10 +31,14 @@ export async function print(
   result: unknown,
   render: (colors: Colors) => Promise<string>,
 ): Promise<void> {
-  const text = format === "json" ? JSON.stringify(result, null, 2) : await render(colorsFor(!output && wantsColor()));
+  const text = format === "json" ? jsonOf(result) : await render(colorsFor(!output && wantsColor()));
   const whole = text === "" || text.endsWith("\n") ? text : `${text}\n`;
   if (output) writeOutputFile(output, whole);
   else writeOut(whole);
+}
+
+function jsonOf(result: unknown): string {
+  return typeof result === "string" ? result : JSON.stringify(result, null, 2);
 }
 
 /** A writer's new findings go to stderr, so that a script can read an id from stdout. */

@@ -5,7 +5,7 @@ import type { OptionTable, ValuesOf } from "../core/model/options.ts";
 const options = {
   words: { type: "words", usage: "[words...]", help: "what the task is about" },
   paths: { type: "texts", usage: "--path <path>", help: "files or folders that the task touches" },
-  limit: { type: "count", help: "at most this many entries (default: 20)" },
+  limit: { type: "count", help: "at most this many entries (default: as many as fit)" },
   budget: { type: "count", usage: "--budget <tokens>", help: "at most this many tokens (default: 2000)" },
 } as const satisfies OptionTable;
 
@@ -21,5 +21,6 @@ export const recall = defineCommand({
   },
   options,
   run: async (given: RecallOptions) => (await import("./recall.ts")).recall(given),
+  json: async (result) => (await import("./text.ts")).recallJson(result),
   render: async (result, { colors }) => (await import("./text.ts")).renderRecall(result, colors),
 });

@@ -17,6 +17,6 @@ export interface RecallEntry {
 export interface RecallResult {
   version: 1;
   entries: RecallEntry[];
-  /** The number of matches that the limit or the budget left out. */
+  /** The number of candidates that the limit or the budget left out. */
   omitted: number;
 }

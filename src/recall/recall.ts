@@ -2,13 +2,14 @@ import { pathInRoot, readTags } from "../core/code/tags.ts";
 import { openLayer } from "../core/load/open-layer.ts";
 import type { RecallOptions } from "./command.ts";
 import type { RecallResult } from "./model.ts";
-import { recallFrom } from "./select.ts";
+import { rank } from "./rank.ts";
+import { select } from "./select.ts";
 
 /** The memory that matters for a task. */
 export async function recall({
   words = "",
   paths = [],
-  limit = 20,
+  limit = Infinity,
   budget = 2000,
   ...options
 }: RecallOptions = {}): Promise<RecallResult> {
@@ -18,5 +19,5 @@ export async function recall({
     const path = pathInRoot(layer, given) ?? given;
     near.push({ path, tags: /^(?:\.\.|\/|$)/.test(path) ? [] : await readTags(layer, path) });
   }
-  return recallFrom(layer.graph, { words: words.trim(), paths: near, limit, budget });
+  return select(layer.graph, rank(layer.graph, words.trim(), near), limit, budget);
 }

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { LETTER } from "../core/model/id.ts";
+import { folded, termsOf } from "./terms.ts";
 
 /** A text to search. Words in `name` count for more. */
 export interface Searchable {
@@ -13,11 +13,8 @@ export interface Relevance {
   words: string[];
 }
 
-const STOP = new Set(
-  `a about after all an and any are as at be been before but by can could did do does for from get had has have how i if in
-  into is it its me my of on or our should so than that the their them then there these they this to us use used was we were
-  what when where which who why will with would you your`.split(/\s+/),
-);
+/** The letters and digits of folded text, in the scripts that put spaces between words. */
+const SPACED = "a-z\\d\\u00df-\\u0dff\\u10a0-\\u177f";
 
 const NAME_WEIGHT = 3;
 const SATURATION = 1.2;
@@ -28,35 +25,20 @@ const LENGTH_EFFECT = 0.6;
  * A word with the same stem counts in full, and one that only begins like it counts half.
  */
 export function relevanceTo(query: string, texts: Searchable[]): (Relevance | undefined)[] {
-  const all = [
-    ...new Set(
-      query
-        .normalize("NFC")
-        .toLowerCase()
-        .match(new RegExp(`[${LETTER}]+`, "g")),
-    ),
-  ].slice(0, 64);
-  const telling = all.filter((word) => !STOP.has(word));
-  const terms = [...new Map((telling.length > 0 ? telling : all).map((word) => [stemmer(word), word]))].map(
-    ([stem, word]) => {
-      const prefix = stem.length > 3 ? stem.replace(/[ie]$/, "") : stem;
-      return { word, stem, prefix: word.startsWith(prefix) ? prefix : word };
-    },
-  );
+  const terms = termsOf(query);
   if (terms.length === 0) return texts.map(() => undefined);
 
-  // Scripts such as Chinese put no spaces between words.
-  const starts = terms.map(({ prefix }) =>
-    prefix >= "\u0e00" ? prefix : `${/^\w/.test(prefix) ? "\\b" : `(?<![${LETTER}])`}${prefix}[a-z\\u00e0-\\u04ff\\d]*`,
-  );
-  const pattern = new RegExp(starts.join("|"), "gi");
+  // The longest first, since the first alternative that fits takes the match.
+  const starts = terms
+    .toSorted((a, b) => b.prefix.length - a.prefix.length)
+    .map(({ prefix, isUnspaced }) => (isUnspaced ? prefix : `(?<![${SPACED}])${prefix}[${SPACED}]*`));
+  const pattern = new RegExp(starts.join("|"), "g");
   const weights = new Map<string, number[]>();
-  const weightsOf = (found: string): number[] => {
-    const word = found.toLowerCase();
+  const weightsOf = (word: string): number[] => {
     const known =
       weights.get(word) ??
       terms.map(({ stem, prefix }) =>
-        stemmer(word) === stem ? 1 : prefix.length > 3 && word.startsWith(prefix) ? 0.5 : 0,
+        stemmer(word) === stem ? 1 : (prefix.length > 3 || prefix > "~") && word.startsWith(prefix) ? 0.5 : 0,
       );
     weights.set(word, known);
     return known;
@@ -71,7 +53,7 @@ export function relevanceTo(query: string, texts: Searchable[]): (Relevance | un
       [name, NAME_WEIGHT],
       [body, 1],
     ] as const) {
-      for (const found of text.match(pattern) ?? [])
+      for (const found of folded(text).match(pattern) ?? [])
         counts = weightsOf(found).map((share, at) => (counts?.[at] ?? 0) + share * weight);
     }
     counts?.forEach((count, at) => {

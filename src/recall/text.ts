@@ -14,3 +14,8 @@ export function renderRecall({ entries, omitted }: RecallResult, colors: Colors)
   if (omitted > 0) blocks.push(`${omitted} more left out. Raise --limit or --budget.`);
   return blocks.join("\n") || "Nothing in memory matches.";
 }
+
+/** One entry to a line. Indenting each key would spend a quarter of the budget on spaces. */
+export function recallJson({ version, entries, omitted }: RecallResult): string {
+  return `{"version":${version},"entries":[${entries.map((entry) => `\n${JSON.stringify(entry)}`)}\n],"omitted":${omitted}}`;
+}

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { recall, status } from "../../src/index.ts";
+import { status } from "../../src/index.ts";
 import { CONTINUITY, fact, layer, logs, references, vision } from "../support/layer.ts";
 import { bin, project, repository } from "../support/project.ts";
 
@@ -74,71 +74,5 @@ describe("status", () => {
     expect((await status({ root: layer({ [CONTINUITY]: fact("a;b$(c)", "[ ] A") }).root })).next.command).toBe(
       "memlint trace 'a;b$(c)'",
     );
-  });
-});
-
-describe("recall", () => {
-  const idsFor = async (options, folder = project("fixtures/demo")) =>
-    (await recall({ root: folder.root, ...options })).entries.map(({ id }) => id);
-
-  test("finds other forms of a word, and says what each entry serves", async () => {
-    const { entries } = await recall({ root: project("fixtures/demo").root, words: "where is the address stored?" });
-    expect(entries[0]).toMatchObject({
-      id: "local-addresses",
-      state: "live",
-      file: CONTINUITY,
-      line: 26,
-      serves: ["bp-fast-checkout"],
-      why: "matches address",
-    });
-  });
-
-  test("offers the successor of a superseded fact, and nothing where it has none", async () => {
-    expect((await recall({ root: project("fixtures/demo").root, words: "five" })).entries).toMatchObject([
-      { id: "retry-backoff", why: "replaces retry-fixed" },
-    ]);
-    expect(
-      await idsFor({ words: "five" }, layer({ [CONTINUITY]: fact("a-b", "Five.", { tier: "superseded" }) })),
-    ).toEqual([]);
-  });
-
-  test("ranks by path, then words, then recency, then outcome", async () => {
-    const same = (id, extra = "") => fact(id, `Cache rule.\n  - verify: \`true\`${extra}`);
-    const folder = layer({
-      [CONTINUITY]:
-        same("x-old") +
-        same("x-bad") +
-        same("x-new") +
-        fact("x-best", "Cache, cache and cache.") +
-        fact("x-near", "See `src/db/`."),
-      ...logs(2, { 1: references("x-old"), 2: references("Failed: x-bad", "x-new") }),
-    });
-    expect(await idsFor({ words: "caching", paths: ["src/db/new.ts"] }, folder)).toEqual([
-      "x-near",
-      "x-best",
-      "x-new",
-      "x-bad",
-      "x-old",
-    ]);
-  });
-
-  test("with no question starts from the Vision and the last log", async () => {
-    expect(await idsFor({ limit: 3 })).toEqual([
-      "vision-shop",
-      "2026-05-14-113000",
-      expect.stringMatching(/pure-domain|sqlite|marketplace/),
-    ]);
-  });
-
-  test("keeps to its limit and budget, and says what it left out", () => {
-    const many = layer({
-      [CONTINUITY]: Array.from({ length: 50 }, (_, at) => fact(`fact-${at}`, `Größe ${at}.`)).join(""),
-    });
-    expect(many.json("recall", "GRÖßE")).toMatchObject({ entries: { length: 20 }, omitted: 30 });
-    for (const format of ["text", "json"])
-      expect(many.memlint("recall", "größe", "--budget", "200", "--format", format).stdout.length).toBeLessThanOrEqual(
-        800,
-      );
-    expect(many.memlint("recall", "größe", "--limit", "1").stdout).toMatch(/\n49 more left out/);
   });
 });

@@ -15,6 +15,8 @@ export interface Command<Options = never, Result extends object = object> {
   run(options: Options): Promise<Result>;
   /** The result in every format but `json` and `html`. */
   render?(result: Result, view: { format: string; colors: Colors }, options: Options): string | Promise<string>;
+  /** For `--format json`, where indenting the result will not do. */
+  json?(result: Result): Promise<string>;
   /** Takes the place of `run` for `--format html`, since a page shows more than the result holds. */
   page?(options: Options): Promise<{ html: string; result?: Result }>;
 }
