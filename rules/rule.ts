@@ -94,7 +94,14 @@ export function defineRule(rule: Rule): Rule {
 export function readingProblems(graph: Graph, rule: Problem["rule"]): Report[] {
   return graph.layer.files
     .filter(({ problems }) => problems)
-    .flatMap(({ path, problems = [] }) => problems.map((problem) => ({ ...problem, file: path })))
+    .flatMap(({ path, role, problems = [] }) => problems.map((problem) => ({ ...problem, role, file: path })))
     .filter((problem) => problem.rule === rule)
-    .map(({ file, line, column, id, key, message }) => ({ at: { file, line, column }, about: id, key, message }));
+    .map(({ file, role, line, column, id, key, message }) => ({
+      at: { file, line, column },
+      about: id,
+      key,
+      message,
+      // Records were not written for memlint, so reading a folder of them brings no error.
+      doubtful: role === "record",
+    }));
 }

@@ -1,4 +1,5 @@
 import { type Fact, isCurrent, isDesign, nameOf } from "../../src/core/model/fact.ts";
+import { isRecordFile } from "../../src/core/model/records.ts";
 import { defineRule } from "../rule.ts";
 
 export default defineRule({
@@ -11,7 +12,7 @@ export default defineRule({
     const broken = new Set(graph.brokenLinks.map(({ from }) => from));
     const hasLink = (fact: Fact): boolean => graph.linksFrom(fact).length > 0 || broken.has(fact);
     for (const fact of graph.present) {
-      if (!isDesign(fact) || fact.kind === "invariant" || !isCurrent(fact)) continue;
+      if (!isDesign(fact) || fact.kind === "invariant" || isRecordFile(fact) || !isCurrent(fact)) continue;
       if (hasLink(fact) || graph.recordsOf(fact).some(hasLink)) continue;
       // A record and the fact that it formalizes are one decision, which is reported at the fact.
       if (fact.formalizes) continue;

@@ -1,5 +1,5 @@
 import { pathInRoot, readTags } from "../core/code/tags.ts";
-import { openLayer } from "../core/load/open-layer.ts";
+import { openMemory } from "../core/load/open-layer.ts";
 import type { RecallOptions } from "./command.ts";
 import type { RecallResult } from "./model.ts";
 import { rank } from "./rank.ts";
@@ -13,7 +13,7 @@ export async function recall({
   budget = 2000,
   ...options
 }: RecallOptions = {}): Promise<RecallResult> {
-  const layer = await openLayer(options);
+  const layer = await openMemory(options);
   const near = [];
   for (const given of paths) {
     const path = pathInRoot(layer, given) ?? given;

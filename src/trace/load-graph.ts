@@ -1,11 +1,11 @@
 import { readTags } from "../core/code/tags.ts";
-import { openLayer } from "../core/load/open-layer.ts";
+import { openMemory } from "../core/load/open-layer.ts";
 import type { GraphOptions } from "./commands.ts";
 import type { GraphView } from "./model.ts";
 import { graphView } from "./view.ts";
 
 /** The id graph as plain data. */
 export async function loadGraph(options: GraphOptions = {}): Promise<GraphView> {
-  const layer = await openLayer(options);
+  const layer = await openMemory(options);
   return graphView(layer.graph, await readTags(layer), options.all ?? false);
 }

@@ -1,6 +1,6 @@
 import { pathInRoot, readTags } from "../core/code/tags.ts";
 import type { Graph } from "../core/graph/graph.ts";
-import { openLayer } from "../core/load/open-layer.ts";
+import { openMemory } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import type { Tag } from "../core/model/outside.ts";
@@ -13,7 +13,7 @@ import { type Step, stepsToNamers, walk } from "./walk.ts";
 
 /** What an item or a file serves, and what serves it. */
 export async function trace(target: string, options: LayerOptions = {}): Promise<TraceResult> {
-  const layer = await openLayer(options);
+  const layer = await openMemory(options);
   const { graph, source } = layer;
   const fact = graph.named(target);
   if (fact) return traceOf(graph, fact, await readTags(layer));

@@ -1,5 +1,6 @@
 import { type Fact, hasId } from "../model/fact.ts";
 import type { Log } from "../model/log.ts";
+import { isRecordFile } from "../model/records.ts";
 import type { Graph } from "./graph.ts";
 
 /** What differs from every parent. */
@@ -26,7 +27,10 @@ export function changeBetween(parents: Graph[], graph: Graph, files: string[]): 
     logs: logsOf(graph),
     oldLogs: logsOf(first).filter(({ name }) => parents.every((parent) => parent.logNamed(name))),
     facts: factsOf(graph).map((fact) => ({ fact, before: parents.flatMap((parent) => parent.get(fact.id) ?? []) })),
-    deleted: factsOf(first).filter(({ id }) => !graph.get(id) && parents.every((parent) => parent.get(id))),
+    // A record with a file of its own may be renumbered or deleted like any document.
+    deleted: factsOf(first)
+      .filter((fact) => !isRecordFile(fact))
+      .filter(({ id }) => !graph.get(id) && parents.every((parent) => parent.get(id))),
   };
 }
 

@@ -37,7 +37,9 @@ export function indexDecay({ facts, policy }: Layer, ledger: Ledger, links: Link
       (fact.kind === "decision" ? links.linksFrom(fact).find(({ to }) => isOpenGap(to))?.to : undefined) ??
       (fact.box
         ? undefined
-        : links.recordsOf(fact).find((record) => record.status === "accepted" && !isSuperseded(record)));
+        : links
+            .recordsOf(fact)
+            .find((record) => record.status === "accepted" && !isSuperseded(record) && !record.amendedBy));
     if (holder) return nameOf(holder);
     const [claim] = [...(fact.claims ?? []).filter(isCodeClaim), ...claimsOf(fact, "sets")];
     return claim && `its ${claim.kind}: claim`;

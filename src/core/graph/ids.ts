@@ -1,5 +1,6 @@
 import { type Fact, hasId } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
+import { recordKey } from "../model/records.ts";
 import { closest } from "../model/suggest.ts";
 
 export interface Ids {
@@ -19,11 +20,12 @@ export function indexIds(facts: Fact[]): Ids {
     const known = byId.get(fact.id);
     if (hasId(fact) && (!known || rank(fact) < rank(known))) byId.set(fact.id, fact);
     if (fact.kind === "record")
-      for (const key of [fact.id.toLowerCase(), fact.number]) if (key && !records.has(key)) records.set(key, fact);
+      for (const key of [fact.id, fact.number])
+        if (key && !records.has(recordKey(key))) records.set(recordKey(key), fact);
   }
   const suggestions = new Map<string, string | undefined>();
   return {
-    get: (id) => byId.get(id) ?? (records.size > 0 ? records.get(id.toLowerCase()) : undefined),
+    get: (id) => byId.get(id) ?? (records.size > 0 ? records.get(recordKey(id)) : undefined),
     suggest(id) {
       if (!suggestions.has(id) && suggestions.size < MOST_SEARCHES)
         suggestions.set(id, closest(normalId(id), byId.keys()));

@@ -1,4 +1,5 @@
 import type { Point, Position, Range } from "./position.ts";
+import type { Relation } from "./records.ts";
 
 export type Altitude = "vision" | "blueprint" | "design" | "implementation";
 
@@ -80,13 +81,17 @@ export interface Fact extends Position {
   draft?: true;
   /** A decision record's status: its first word, in lower case. */
   status?: string;
-  /** The number in a decision record's heading, in lower case, such as `adr-0007`. */
+  /** The number in a decision record's heading or file name, in lower case, such as `adr-0007`. */
   number?: string;
   serves?: Target[];
   /** The links of the heading above a gap. */
   inherits?: Target[];
   supersedes?: string[];
   supersededBy?: string[];
+  /** The later records that changed a part of this one. */
+  amendedBy?: string[];
+  /** What a record with a file of its own says of others. It becomes the three fields above once all are read. */
+  relations?: Relation[];
   formalizes?: Mention[];
   /** Tags such as `(ADR-0007)`. */
   records?: Mention[];

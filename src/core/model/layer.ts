@@ -3,6 +3,7 @@ import { CONTINUITY, type Role } from "./layout.ts";
 import { type Log, sortLogs } from "./log.ts";
 import { DEFAULT_POLICY, type Policy } from "./policy.ts";
 import type { Point, Position } from "./position.ts";
+import { type Citation, linkRecords } from "./records.ts";
 import type { Sensitive } from "./sensitive.ts";
 import { compare } from "./words.ts";
 
@@ -50,6 +51,7 @@ export interface LayerFile {
   state?: StateEntry[];
   policy?: Partial<Policy>;
   index?: IndexLine[];
+  citations?: Citation[];
   references?: Reference[];
   suppressions?: Suppression[];
   problems?: Problem[];
@@ -80,7 +82,7 @@ export function assemble(files: LayerFile[]): Layer {
   const continuity = others.find(({ path }) => path === CONTINUITY);
   return {
     files,
-    facts: others.flatMap(({ facts }) => facts ?? []),
+    facts: linkRecords(others.flatMap(({ facts }) => facts ?? [])),
     logs: sortLogs(logs),
     policy: { ...DEFAULT_POLICY, ...others.find(({ role }) => role === "policy")?.policy },
     state: continuity?.state ?? [],

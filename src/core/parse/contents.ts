@@ -1,7 +1,7 @@
 import type { Claim, Fact, Mention, Target } from "../model/fact.ts";
 import { isTicked } from "../model/fact.ts";
 import { partition } from "../model/lists.ts";
-import { readClaim } from "./claims.ts";
+import { findFlattenedClaims, readClaim } from "./claims.ts";
 import { type Document, type Leaf, sourceOf } from "./document.ts";
 import { boxOf } from "./owners.ts";
 import type { Block } from "./remark.ts";
@@ -24,11 +24,16 @@ export function readContents(doc: Document, top: Block, leaves: Leaf[]): Content
     if (leaf.block.type === "code") continue;
     const source = sourceOf(doc, leaf.block);
     const item = leaf.parents.at(-1);
-    if (item?.type === "item" && item !== top && item.children?.[0] === leaf.block) {
+    const opensSubBullet = item?.type === "item" && item !== top && item.children?.[0] === leaf.block;
+    if (opensSubBullet) {
       const box = boxOf(doc, item)?.box;
       holdsOpenBox ||= box !== undefined && !isTicked(box.mark);
       const claim = readClaim(source, { line: leaf.block.line, column: leaf.block.column });
       if (claim) claims.push(claim);
+    }
+    for (const { word, offset } of findFlattenedClaims(source)) {
+      if ((offset === 0 && opensSubBullet) || doc.isInside(leaf.start + offset, "code", "struck")) continue;
+      claims.push({ kind: "unclear", word, isFlattened: true, ...doc.point(leaf.start + offset) });
     }
     for (const target of servesIn(doc, leaf)) serves.push(target);
     for (const { index, 1: id = "" } of source.includes("ADR-") ? source.matchAll(/[(（](ADR-\d+)\\?[)）]/g) : []) {

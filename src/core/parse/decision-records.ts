@@ -49,6 +49,9 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
       footer: read?.footer,
       supersedes: read?.supersedes ?? recordIds(written("supersedes")?.value.split("(")[0]),
       supersededBy: read?.supersededBy ?? recordIds(/^superseded by ([^(]*)/i.exec(status ?? "")?.[1]),
+      amendedBy:
+        idsOf(fields.get("amended-by")) ??
+        recordIds((written("amended[- ]by")?.value ?? /\bamended by ([^;)]*)/i.exec(status ?? "")?.[1])?.split("(")[0]),
       file,
       line: heading.line,
       column: 1,

@@ -2,6 +2,7 @@ import type { Fact } from "../model/fact.ts";
 import type { LayerFile, Problem } from "../model/layer.ts";
 import type { Role } from "../model/layout.ts";
 import { readIndex } from "./archive-index.ts";
+import { readBullets } from "./bullets.ts";
 import { readComments, readSuppressions } from "./comments.ts";
 import { readConflicts } from "./conflicts.ts";
 import { readRecords } from "./decision-records.ts";
@@ -11,6 +12,8 @@ import { PastLimit } from "./limits.ts";
 import { type ReadFrom, readLog } from "./log.ts";
 import type { Memo } from "./outline.ts";
 import { readPolicy } from "./policy.ts";
+import { readRecordFile } from "./record-file.ts";
+import { readCitations } from "./record-names.ts";
 import { readReferences } from "./references.ts";
 import { readManifest, readState } from "./state.ts";
 import { asDesignDocument, asVision } from "./vision.ts";
@@ -71,6 +74,11 @@ export function readInRole(path: string, role: Role, source: string, readFrom: R
     }
     const suppressions = readSuppressions(doc(), comments, file.facts?.filter(({ owner }) => owner !== "file") ?? []);
     if (suppressions.length > 0) file.suppressions = suppressions;
+  }
+  if (role === "record") file.facts = readRecordFile(source, path);
+  if (isLive || role === "note" || role === "instructions") {
+    if (/(?:forbid|require)[*_ ]*[:：]/i.test(source)) file.bullets = readBullets(doc(), path, file.facts ?? []);
+    if (/ADR|\d[^\s/]*\.md/i.test(source)) file.citations = readCitations(doc(), path);
   }
   if (isLive || role === "vision") file.references = readReferences(doc());
   if (problems.length > 0) file.problems = problems;
