@@ -2,6 +2,7 @@ import altitudeInversion from "./altitude/altitude-inversion.ts";
 import closedGapOpenWork from "./altitude/closed-gap-open-work.ts";
 import conflictingClaims from "./altitude/conflicting-claims.ts";
 import deadClaim from "./altitude/dead-claim.ts";
+import droppedGuard from "./altitude/dropped-guard.ts";
 import forbiddenCode from "./altitude/forbidden-code.ts";
 import openContradiction from "./altitude/open-contradiction.ts";
 import requiredCode from "./altitude/required-code.ts";
@@ -88,6 +89,7 @@ export const families: Record<string, Rule[]> = {
     forbiddenCode,
     requiredCode,
     deadClaim,
+    droppedGuard,
     conflictingClaims,
     closedGapOpenWork,
     openContradiction,

@@ -3,7 +3,7 @@ import type { Graph } from "../src/core/graph/graph.ts";
 import type { Fact } from "../src/core/model/fact.ts";
 import type { Fix, Severity } from "../src/core/model/finding.ts";
 import type { Problem, Suppression } from "../src/core/model/layer.ts";
-import type { Outside } from "../src/core/model/outside.ts";
+import type { DroppedGuard, Outside } from "../src/core/model/outside.ts";
 import type { Position } from "../src/core/model/position.ts";
 import type { Sensitive } from "../src/core/model/sensitive.ts";
 
@@ -37,6 +37,8 @@ export interface Context {
   outside: Outside;
   /** Only with `--staged` or `--range`. */
   change?: Change;
+  /** The invariants and claims that the change takes away or weakens. */
+  dropped?: DroppedGuard[];
   /** Only when the change is a merge, or holds one. */
   lost?: LostFact[];
   /** Credentials in files that are not memory: those that a change adds to configuration, or `--scan-files` finds. */

@@ -18,6 +18,7 @@ import { CONFIG, CONTINUITY } from "../core/model/layout.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { addedConfigSecrets } from "./credentials.ts";
+import { findDroppedGuards } from "./dropped.ts";
 import { runRules } from "./engine.ts";
 import { findLostFacts } from "./lost-facts.ts";
 import { markOldFindings, oldDamageIn, type Parent } from "./old-findings.ts";
@@ -70,6 +71,7 @@ export async function inspectChange(
     outside,
     change: changeBetween(graphs, graph, files),
     lost: await findLostFacts({ repository, caches, graph }, comparison.merges, comparison.commits?.split("..")[1]),
+    dropped: await findDroppedGuards(layer, graphs),
     credentials: await addedConfigSecrets(place, repository, comparison, files),
     isOldDamage: oldDamageIn(graphs),
   };

@@ -47,7 +47,7 @@ export async function inspectLayer(layer: OpenLayer, rules?: string[]): Promise<
 export async function diagnose(layer: OpenLayer, rules?: string[]): Promise<Diagnosis[]> {
   const { source, graph } = layer;
   const config = await lintConfig(layer);
-  const outside = await gatherOutside(source, graph, config);
+  const outside = await gatherOutside(source, graph, config, layer.caches);
   return runRules({ graph, outside }, config, selectRules(rules));
 }
 

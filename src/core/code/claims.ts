@@ -1,7 +1,6 @@
 import type { Config } from "../config/config.ts";
 import type { Guard } from "../graph/guards.ts";
 import type { Caches } from "../load/files.ts";
-import { openCache } from "../load/host/cache.ts";
 import type { Answer, Query } from "../model/code.ts";
 import type { CodeClaim } from "../model/fact.ts";
 import type { Outside } from "../model/outside.ts";
@@ -12,16 +11,13 @@ import { tagQuery, tagsIn } from "./serves-tags.ts";
 /** What the code says to each claim, and the tags in it, from one search. */
 export async function checkCode(
   source: FileSource,
-  caches: Caches | undefined,
+  caches: Caches,
   guards: Guard[],
   { code = [] }: Config,
 ): Promise<Pick<Outside, "claims" | "tags" | "idleCodeGlobs">> {
   const queries = new Map(guards.filter(({ claim }) => !faultOf(claim)).map(({ claim }) => [claim, queryOf(claim)]));
   const tags = tagQuery(code);
-  const answers = await searchCode(source, caches?.files.beside("claims") ?? openCache(undefined, ""), [
-    ...queries.values(),
-    tags,
-  ]);
+  const answers = await searchCode(source, caches.files.beside("claims"), [...queries.values(), tags]);
 
   const answerTo = ({ fact, claim }: Guard): Answer => {
     const query = queries.get(claim);

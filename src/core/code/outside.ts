@@ -11,7 +11,7 @@ export async function gatherOutside(
   source: FileSource,
   graph: Graph,
   config: Config,
-  caches?: Caches,
+  caches: Caches,
 ): Promise<Outside> {
   const linked = graph.layer.files.flatMap(({ path, references }) =>
     references ? references.flatMap(({ kind, target }) => (kind === "path" && linkedPath(path, target)) || []) : [],

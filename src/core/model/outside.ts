@@ -1,11 +1,21 @@
 import type { Answer } from "./code.ts";
-import type { CodeClaim, Target } from "./fact.ts";
+import type { CodeClaim, Fact, Target } from "./fact.ts";
 import type { Position } from "./position.ts";
 
 /** A source comment or a commit trailer that says what it serves. */
 export interface Tag extends Position {
   targets: Target[];
   commit?: { hash: string; subject: string };
+}
+
+/** An invariant, or a fact or bullet with claims, that guards less after a change than before it. */
+export interface DroppedGuard {
+  /** As it was. */
+  fact: Fact;
+  /** Where it is now, or the top of the file that it has left. */
+  at: Position;
+  /** A sentence that says what happened to it. */
+  what: string;
 }
 
 /** What rules need from beyond the layer's files. It is gathered first, so that they stay pure. */
