@@ -9,9 +9,9 @@ const chunks: Record<string, string> = {
   expression: "src/core/code/expression.ts",
   lock: "src/core/host/lock.ts",
   schema: "src/core/config/schema.ts",
-  verify: "src/cli/run-verify.ts",
+  verify: "src/verify/verify.ts",
   mcp: "src/mcp/server.ts",
-  page: "src/trace/page/page.ts",
+  walk: "src/core/host/walk.ts",
   providers: "src/core/secrets/providers.ts",
 };
 
