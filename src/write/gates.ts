@@ -129,7 +129,7 @@ export function contradictionGates(graph: Graph): PlannedGate[] {
     return subjectGate(
       graph,
       "contradiction",
-      `contradiction-${slugOf(key)}`,
+      `contradiction-${slugOf(settings[0]?.identity.key ?? "")}`,
       (gate) => facts.every((fact) => mentions(gate, fact)),
       facts,
       text,

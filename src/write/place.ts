@@ -134,9 +134,10 @@ export function setState(draft: Draft, values: Record<string, string>): Splice[]
       added.push(`- **${key}:** ${value}`);
       continue;
     }
-    const label = /^[^:=]*[:=][*_`]*/.exec(lines[entry.line - 1]?.slice(entry.column - 1) ?? "")?.[0] ?? "";
-    // Only the first line is the value. Any further lines are someone's note, and stay.
-    const end = { line: entry.line, column: (lines[entry.line - 1]?.length ?? 0) + 1 };
+    const line = lines[entry.line - 1] ?? "";
+    const label = /^[^:：=]*[:：=][*_`]*/.exec(line.slice(entry.column - 1))?.[0] ?? "";
+    // The value ends with its line, or at a comment. What follows is someone's note, and stays.
+    const end = { line: entry.line, column: line.search(/ ?<!--|$/) + 1 };
     splices.push({
       file: CONTINUITY,
       start: { line: entry.line, column: entry.column + label.length },

@@ -43,6 +43,18 @@ test("srcset and unquoted attributes are adjusted, and code, comments and absolu
   expect(folder.read(QUARTER)).toContain(`- <img src="../a.png" srcset="../a.png 1x, ../b.png 2x"> ${same}\n`);
 });
 
+test("links are found in a file with a byte order mark, CRLF, emoji and no-break spaces", async () => {
+  const text = `\uFEFF${fact("a-b", "🎉\u00a0[a](ä.md) [b][B][^1]")}\n[b]: b.md\n\n[^1]: 🎉 [c](c.md)`;
+  const folder = faded(text.replaceAll("\n", "\r\n"));
+  await archive({ root: folder.root, now, ids: ["a-b"] });
+  expect(linksOf(folder, QUARTER).map((link) => link.split(" → ")[1])).toEqual([
+    "memory/ä.md",
+    "memory/b.md",
+    "🎉 c",
+    "memory/c.md",
+  ]);
+});
+
 test("a label that means something else in the archive gets a suffix, and loses it on the way back", async () => {
   const thread = (id) =>
     `${fact(id, "[x] See [spec] and [more][spec][^1].")}\n[spec]: ${id}.txt\n\n[^1]: Note of ${id}.\n`;

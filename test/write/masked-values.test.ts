@@ -25,6 +25,14 @@ test("no mask reaches an index line, a heading or a gate, and the fact finds its
   expect(folder.read(CONTINUITY)).toContain(`${section}- Ask ${one}`);
 });
 
+test("conflicts about two masked keys get a gate each", async () => {
+  const setting = (id, key) => fact(id, `A.\n  - sets: ${key} = ${id}`);
+  const facts = [setting("a-b", one), setting("c-d", one), setting("e-f", two), setting("g-h", two)];
+  const folder = layer({ [CONTINUITY]: facts.join("") });
+  await applyReview({ root: folder.root, now });
+  expect(folder.read(CONTINUITY).match(/(?<=supersede the rest: ).*/g)).toEqual(["`a-b`, `c-d`.", "`e-f`, `g-h`."]);
+});
+
 test("a replaced Vision is archived with its real text and its whole footer", async () => {
   const text = `# Vision\n\n> ${footer("vision-old", { tier: "core", owner: two })}\n\nAsk ${one}.[^1]\n\n[^1]: Why.\n`;
   const repo = repository({ [CONTINUITY]: "# C\n", "memory/vision.md": text });

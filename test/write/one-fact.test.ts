@@ -59,3 +59,10 @@ test("--fix leaves a copy that it cannot take out alone, and makes the other rep
   await fix({ root: folder.root, now });
   expect(folder.read(CONTINUITY)).toBe(`${list}\n## More\n`);
 });
+
+test("a stamp replaces only the value, not the key or a comment beside it", async () => {
+  const state = (value) => `## Project State\n\n- **last_review：** ${value} <!-- set by the review -->\n  A note.\n`;
+  const folder = faded(state("never"));
+  await applyReview({ root: folder.root, now });
+  expect(folder.read(CONTINUITY)).toBe(state("2026-08-01 | through 2026-08-01-100000"));
+});
