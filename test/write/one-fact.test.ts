@@ -10,7 +10,7 @@ test.each([
   ["block of HTML", `<table>\n<tr><td>One ${mark}</td></tr>\n<tr><td>Two</td></tr>\n</table>`],
   ["block of HTML", `- Old\n  ${mark}\n  <div>\n  - [ ] Open\n  </div>`],
   ["block of HTML", `<details>\n\n- Old\n  ${mark}\n  </details>`],
-  ["table", `| a | b |\n|---|---|\n| One | ${mark} |\n| Two | x |`],
+  ["shares its block", `| a | b |\n|---|---|\n| One | ${mark} |\n| Two | x |`],
   ["not clear", `Why[^1]\n\n[^1]: Because. ${mark}`],
   ["table", `a | b\n:-|-:\nOne | x\nTwo | y\n${mark}`],
   ["table", `- Limits:\n\n  | a |\n  |---|\n  | One ${mark} |\n  | Two |`],
