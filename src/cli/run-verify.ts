@@ -1,14 +1,12 @@
 import { isatty } from "node:tty";
 import { colorsFor } from "../core/model/terminal.ts";
 import { verify } from "../verify/command.ts";
-import type { Verdict } from "../verify/model.ts";
+import { exitCodeOf } from "../verify/model.ts";
 import type { VerifyProgress } from "../verify/result.ts";
 import { progressLine, statusLine, verifyText } from "../verify/text.ts";
 import type { OutputFlags } from "./flags.ts";
 import { wantsColor } from "./host/terminal.ts";
 import { print } from "./print.ts";
-
-const exitCodes: Partial<Record<Verdict, number>> = { passed: 0, "could-not-run": 2, interrupted: 130 };
 
 export async function runVerify({ format, output, ...options }: OutputFlags): Promise<void> {
   const stop = new AbortController();
@@ -16,7 +14,7 @@ export async function runVerify({ format, output, ...options }: OutputFlags): Pr
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => stop.abort());
   const display = isatty(2) && process.env.TERM !== "dumb" ? liveProgress() : undefined;
   const result = await verify({ ...options, signal: stop.signal, onProgress: display?.show }).finally(display?.close);
-  process.exitCode = exitCodes[result.verdict] ?? 1;
+  process.exitCode = exitCodeOf(result.verdict);
   await print({ format, output }, result, async (colors) => verifyText(result, colors));
 }
 

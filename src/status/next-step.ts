@@ -109,7 +109,7 @@ function stepFor(
     const state =
       verification === "failed"
         ? "its check failed last time. Mend the code, and then:"
-        : "its check has not passed yet.";
+        : "its check has not passed on the code as it is.";
     return step(3, "verify", `verify ${gap} --record`, `The threads of ${id} are closed, and ${state}`);
   }
   return step(

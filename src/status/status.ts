@@ -1,5 +1,8 @@
 import { isReviewDue } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
+import { onCode } from "../core/graph/passes.ts";
+import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
+import { codeHash } from "../core/host/code-hash.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { findRoot, realPath } from "../core/host/root.ts";
 import type { LayerOptions } from "../core/load/options.ts";
@@ -26,7 +29,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
 
   try {
     const { layer, findings } = await inspect({ ...options, root });
-    const { graph } = layer;
+    const graph = onCode(layer.graph, () => layer.repository && codeHash(layer.repository));
     const errors = findings.filter(({ severity }) => severity === "error");
     const warnings = findings.filter(({ severity }) => severity === "warning");
     const { hook, ci } = installedGuards(root);
@@ -78,7 +81,8 @@ function machineChecks(folder: string): Check[] {
     : findRepository(folder)
       ? undefined
       : "not a repository: `git init`";
-  const hasSandbox = isOnPath("bwrap");
+  const bwrap = programPath("bwrap");
+  const sandboxFault = bwrap ? bubblewrapRefusal(bwrap) : "no bwrap, which only `verify --via bwrap` needs";
   return [
     {
       name: "node",
@@ -88,8 +92,8 @@ function machineChecks(folder: string): Check[] {
     { name: "git", status: gitFault ? "warn" : "ok", detail: gitFault ?? "in a repository" },
     {
       name: "sandbox",
-      status: hasSandbox ? "ok" : "info",
-      detail: hasSandbox ? "bwrap is installed" : "no bwrap, which only `verify --via bwrap` needs",
+      status: sandboxFault ? "info" : "ok",
+      detail: sandboxFault ?? "bwrap is installed",
     },
   ];
 }

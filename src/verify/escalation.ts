@@ -1,5 +1,13 @@
 import { listed, oneLine, plural } from "../core/model/words.ts";
-import { attemptsOf, howItEnded, type LoopEvent, lastFailureOf, type Run, type Verdict } from "./model.ts";
+import {
+  attemptsOf,
+  failedHookOf,
+  howItEnded,
+  type LoopEvent,
+  lastFailureOf,
+  type Run,
+  type Verdict,
+} from "./model.ts";
 
 const nextSteps: Record<Exclude<Verdict, "passed">, string> = {
   interrupted: "Run it again. Nothing in your working tree was changed.",
@@ -23,7 +31,7 @@ export function rejectedPatch(candidate: number): string {
   return `logs/candidate-${candidate}/rejected.patch`;
 }
 
-/** `escalation.md`, for a run that did not pass. The holdout stays sealed, since this page may be handed to an agent. */
+/** `escalation.md`, for a run that did not pass. It never names the holdout's command, since an agent may read the page. */
 export function escalationPage(run: Run): string {
   const { verdict, reason, base, candidates } = run;
   const lines = [`# Verification ended as ${verdict}`, "", sentence(reason), "", "## What was tried", ""];
@@ -40,8 +48,14 @@ export function escalationPage(run: Run): string {
     if (events.length > 0) lines.push(...table(events), "");
   }
 
+  const { hook, isIdle } = failedHookOf(run) ?? {};
+  if (hook) {
+    const said = hook.lastLines.map((line) => `- ${escaped(line)}`);
+    lines.push("## The hook's last lines", "", `It ${howItEnded(hook)}. Its log is \`${hook.log}\`.`, "", ...said, "");
+  }
+
   const failure = lastFailureOf(run);
-  if (failure?.diagnosis) {
+  if (failure?.diagnosis && !isIdle) {
     const { category, assertion, failing, loci } = failure.diagnosis;
     const facts = {
       Command: failure.command,
@@ -69,7 +83,7 @@ function table(events: LoopEvent[]): string[] {
   return ["| Attempt | Step | Result | Log |", "| --- | --- | --- | --- |", ...rows];
 }
 
-/** A reason quotes commands as code, in which Markdown reads nothing. */
+/** Escapes a reason, except for the commands that it quotes in backticks. */
 function sentence(reason: string): string {
   const parts = flat(reason).split(/((?<!`)`[^`]+`(?!`))/);
   return parts.map((part, index) => (index % 2 === 1 ? part : part.replace(markup, "\\$&"))).join("");

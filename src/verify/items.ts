@@ -1,41 +1,55 @@
 import type { Graph } from "../core/graph/graph.ts";
 import { reach } from "../core/graph/reach.ts";
 import { MemlintError } from "../core/model/errors.ts";
-import { type Fact, isInForce, isVoid, verifyCommand } from "../core/model/fact.ts";
+import { claimsOf, type Fact, isDesign, isInForce, isVoid, verifyCommand } from "../core/model/fact.ts";
 import { normalId } from "../core/model/id.ts";
 import { didYouMean } from "../core/model/suggest.ts";
-import { checksIn, type ItemResult, type LoopEvent, neverStarted } from "./model.ts";
-import type { Plan } from "./plan.ts";
+import { checksIn, type ItemResult, type LoopEvent, reachedNoTest } from "./model.ts";
+import type { RunPlan } from "./plan.ts";
 
 /** A fact with an acceptance command. */
-export interface Item {
+export interface AcceptanceItem {
   fact: Fact;
   command: string;
-}
-
-export interface Selection {
-  items: Item[];
-  goal: string;
+  /** Why the command cannot be run. */
+  obstacle?: string;
 }
 
 /** The named facts and all that serve them, or with no ids every live one. */
-export function selectItems(graph: Graph, ids: readonly string[]): Selection {
-  const named = ids.map((id) => factFor(graph, id));
-  const itemsUnder = (fact: Fact): Item[] => {
-    const below = reach([fact], (each) => graph.linksTo(each).map(({ from }) => from));
-    const items = itemsOf([fact, ...[...below.keys()].filter(isInForce)]);
-    if (items.length > 0) return items;
+export function selectItems(graph: Graph, ids: readonly string[]): AcceptanceItem[] {
+  const factsUnder = (id: string): Fact[] => {
+    const fact = factFor(graph, id);
+    const facts = [fact, ...serving(graph, [fact])];
+    if (facts.some(verifyCommand)) return facts;
     throw new MemlintError(`Neither ${fact.id} nor anything that serves it has a command. ${howToAdd}`);
   };
-  const items = itemsOf(
-    named.length > 0 ? named.flatMap(itemsUnder).map(({ fact }) => fact) : graph.present.filter(isInForce),
-  );
+  const items = itemsOf(ids.length > 0 ? ids.flatMap(factsUnder) : graph.present.filter(isInForce));
   if (items.length === 0) throw new MemlintError(`No live item has a command. ${howToAdd}`);
+  if (items.every(({ obstacle }) => obstacle)) throw new MemlintError(obstacleOf(items) as string);
+  return items;
+}
 
-  const verified = [...named, ...items.map(({ fact }) => fact)];
-  const above = reach(verified, (fact) => graph.linksFrom(fact).map(({ to }) => to));
-  const goal = [...new Set([...verified, ...above.keys()])].map(({ id, text }) => `${id}: ${text.trim()}`).join("\n\n");
-  return { items, goal };
+/** The first command that cannot be run, as a sentence. */
+export function obstacleOf(items: AcceptanceItem[]): string | undefined {
+  const { fact, obstacle } = items.find((item) => item.obstacle) ?? {};
+  return fact && `${fact.file}:${fact.line}: ${fact.id} could not run: ${obstacle}.`;
+}
+
+/** What a hook should know of the memory: what is wanted and why, what has been decided, and what must stay true. */
+export function goalOf(graph: Graph, ids: readonly string[], items: AcceptanceItem[]): string {
+  const verified = [...ids.map((id) => factFor(graph, id)), ...items.map(({ fact }) => fact)];
+  const served = [...reach(verified, (fact) => graph.linksFrom(fact).map(({ to }) => to)).keys()];
+  const decisions = serving(graph, [...verified, ...served.filter(({ kind }) => kind === "gap")]).filter(isDesign);
+  const invariants = graph.present.filter(
+    (fact) => isInForce(fact) && (fact.kind === "invariant" || claimsOf(fact, "forbid").length > 0),
+  );
+  const facts = new Set([...verified, ...served, ...decisions, ...invariants]);
+  return [...facts].map(({ id, text }) => `${id}: ${text.trim()}`).join("\n\n");
+}
+
+/** All that is in force and serves one of the facts, directly or not. */
+function serving(graph: Graph, facts: Fact[]): Fact[] {
+  return [...reach(facts, (fact) => graph.linksTo(fact).map(({ from }) => from)).keys()].filter(isInForce);
 }
 
 const howToAdd = "Give it a sub-bullet such as: - verify: `npm test -- outage`";
@@ -50,27 +64,31 @@ function factFor(graph: Graph, id: string): Fact {
   return fact;
 }
 
-function itemsOf(facts: Fact[]): Item[] {
+function itemsOf(facts: Fact[]): AcceptanceItem[] {
   return [...new Set(facts)].flatMap((fact) => {
     const command = verifyCommand(fact);
+    if (command === undefined) return [];
     // The reader masks secrets and personal data, and what is left of the command would do something else.
-    if (command?.includes("•")) {
-      throw new MemlintError(
-        `${fact.file}:${fact.line}: the command of ${fact.id} holds a secret or personal data. Put that in an environment variable.`,
-      );
-    }
-    return command === undefined ? [] : { fact, command };
+    const obstacle = "its command holds a secret or personal data. Put that in an environment variable";
+    return command.includes("•") ? { fact, command, obstacle } : { fact, command };
   });
 }
 
 /** What the user's own tree showed of an item. A repair counts for nothing until it is applied. */
-export function resultOf({ fact, command }: Item, plan: Plan, base: readonly LoopEvent[]): ItemResult {
+export function itemResult(
+  { fact, command, obstacle }: AcceptanceItem,
+  plan: RunPlan,
+  base: readonly LoopEvent[],
+): ItemResult {
   const own = checksIn(base).filter((event) => event.phase === "reproduction" && event.command === command);
   const failure = own.find(({ passed }) => !passed);
   const about = { id: fact.id, file: fact.file, line: fact.line, command };
+  if (obstacle) return { ...about, result: "could-not-run", reason: obstacle, log: null };
   if (failure) {
-    const result = own.some(({ passed }) => passed) ? "flaky" : neverStarted(failure) ? "could-not-run" : "failed";
-    return { ...about, result, log: failure.log };
+    const { log, diagnosis } = failure;
+    if (own.some(({ passed }) => passed)) return { ...about, result: "flaky", log };
+    if (reachedNoTest(failure)) return { ...about, result: "could-not-run", reason: diagnosis?.unrunnable, log };
+    return { ...about, result: "failed", log };
   }
   const shared = base.filter((event) => event.kind !== "check" || event.phase !== "reproduction");
   const held = plan.holdout === undefined || shared.some(({ kind }) => kind === "holdout");

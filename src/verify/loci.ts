@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { fromRoot } from "../core/host/git-source.ts";
 import type { Locus } from "./model.ts";
 
 /** The project, as a command sees it. */
@@ -19,24 +20,23 @@ const mostLoci = 20;
 /** The places in the project that the lines name, in their order, relative to the root. */
 export function lociIn(lines: readonly string[], sources: Sources): Locus[] {
   const found = new Map<string, Locus>();
-  const resolve = resolver(sources);
+  const resolve = fileFinder(sources);
   for (const text of lines) {
     for (const match of text.matchAll(lineNumber)) {
       const path = resolve(text.slice(0, match.index));
       const line = Number(match[1] ?? match[2] ?? match[3] ?? match[4]);
-      if (path && line > 0) found.set(`${path}:${line}`, { file: fromRoot(path, sources.prefix), line });
+      if (path && line > 0) found.set(`${path}:${line}`, { file: fromRoot(sources.prefix, path), line });
       if (found.size === mostLoci) return [...found.values()];
     }
   }
   return [...found.values()];
 }
 
-export function fromRoot(path: string, prefix: string): string {
-  return path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`);
-}
-
-/** A path may hold spaces, so nothing shows where it starts. Each possible start is tried against the real files. */
-function resolver({ files, prefix, tops }: Sources): (before: string) => string | undefined {
+/**
+ * Makes a function that finds the project's file with which a text ends. A path may hold spaces, so nothing shows
+ * where it starts: each possible start is tried against the real files.
+ */
+export function fileFinder({ files, prefix, tops }: Sources): (before: string) => string | undefined {
   const byName = new Map<string, string[]>();
   for (const file of files) {
     if (dependency.test(file)) continue;
@@ -59,7 +59,7 @@ function resolver({ files, prefix, tops }: Sources): (before: string) => string 
     return below.length === 1 ? below[0] : undefined;
   };
 
-  // Most numbers follow no path at all, and a glance at the last letters shows that.
+  // Most numbers in an output follow no path. Comparing the last letters first rules those out quickly.
   const endings = new Set([...byName.keys()].map(endingOf));
   return (before) => {
     if (!endings.has(endingOf(before))) return undefined;

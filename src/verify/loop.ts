@@ -1,6 +1,5 @@
 import { listed, plural } from "../core/model/words.ts";
 import {
-  type Check,
   type CheckEvent,
   checksIn,
   type Ending,
@@ -8,23 +7,25 @@ import {
   howItEnded,
   type LoopEvent,
   neverStarted,
+  type PlannedCheck,
+  reachedNoTest,
   type Verdict,
   type Violation,
 } from "./model.ts";
-import type { Plan } from "./plan.ts";
+import type { RunPlan } from "./plan.ts";
 
 export type Action =
-  | { kind: "check"; check: Check; attempt: number; round: number }
+  | { kind: "check"; check: PlannedCheck; attempt: number; round: number }
   | { kind: "hook"; attempt: number; failure: CheckEvent }
   | { kind: "holdout" | "judge"; command: string };
 
 export type End = { kind: "end" } & Ending;
 
-/** The base is red, and there is a hook to do something about it. */
+/** A check fails on the user's tree, and there is a fix hook to call. */
 export type Repair = { kind: "repair" };
 
 /** What to do next on the user's own tree, given what has run on it. */
-export function nextOnBase(plan: Plan, events: readonly LoopEvent[]): Action | End | Repair {
+export function nextOnBase(plan: RunPlan, events: readonly LoopEvent[]): Action | End | Repair {
   const results = checksIn(events);
   const failures = results.filter(({ passed }) => !passed);
   const first = plan.checks.find(
@@ -33,11 +34,15 @@ export function nextOnBase(plan: Plan, events: readonly LoopEvent[]): Action | E
   if (first) return { kind: "check", check: first, attempt: 0, round: 1 };
 
   const red = failures.filter(({ round }) => round === 1);
-  const unrunnable = red.find(
-    (event) =>
-      neverStarted(event) || (plan.requireRed && event.phase === "reproduction" && event.diagnosis?.unrunnable),
-  );
-  const cannotRun = unrunnable && couldNotRun(named(unrunnable), unrunnable.diagnosis?.unrunnable);
+  // Without the red gate, a hook may be there to write the missing test or to add the missing package.
+  const mayBeRepaired = (event: CheckEvent): boolean =>
+    plan.fixHook !== undefined && event.exitCode !== 0 && !(plan.requireRed && event.phase === "reproduction");
+  const unrunnable = red.find((event) => neverStarted(event) || (reachedNoTest(event) && !mayBeRepaired(event)));
+  const cannotRun = unrunnable
+    ? couldNotRun(named(unrunnable), unrunnable.diagnosis?.unrunnable)
+    : plan.obstacle === undefined
+      ? undefined
+      : end("could-not-run", plan.obstacle);
   if (plan.requireRed && !red.some(({ phase }) => phase === "reproduction")) {
     return cannotRun ?? end("vacuous-reproduction", "The reproduction already passes, so it cannot show a repair.");
   }
@@ -59,7 +64,11 @@ export function nextOnBase(plan: Plan, events: readonly LoopEvent[]): Action | E
 }
 
 /** What one candidate does next, given what ran on the red base and what it has run itself. */
-export function nextForCandidate(plan: Plan, base: readonly LoopEvent[], events: readonly LoopEvent[]): Action | End {
+export function nextForCandidate(
+  plan: RunPlan,
+  base: readonly LoopEvent[],
+  events: readonly LoopEvent[],
+): Action | End {
   const hooks = hooksIn(events);
   const hook = hooks.at(-1);
   const baseFailure = checksIn(base).find(({ passed }) => !passed) as CheckEvent;
@@ -85,7 +94,11 @@ export function nextForCandidate(plan: Plan, base: readonly LoopEvent[], events:
 
   const failure = results.find(({ passed }) => !passed);
   if (failure) {
-    if (spent) return end("capped", `${named(failure)} still fails after ${plural(attempt, "attempt")}.`);
+    if (spent)
+      return end(
+        "capped",
+        `After ${plural(attempt, "attempt")}, ${named(failure)} ${failure.shortfall ?? "still fails"}.`,
+      );
     return stall(events) ?? { kind: "hook", attempt: attempt + 1, failure };
   }
   return (
@@ -104,7 +117,7 @@ export function flakiness(results: readonly CheckEvent[]): End | undefined {
   return flaky && end("flaky", `${named(flaky)} both passed and failed on the same files.`);
 }
 
-function nextCheck(checks: Check[], k: number, results: CheckEvent[], attempt: number): Action | undefined {
+function nextCheck(checks: PlannedCheck[], k: number, results: CheckEvent[], attempt: number): Action | undefined {
   for (let round = results.at(-1)?.round ?? 1; round <= k && checks.length > 0; round++) {
     const check = checks.find((each) => !ran(results, each, round));
     if (check) return { kind: "check", check, attempt, round };
@@ -127,6 +140,7 @@ function gate(
     : end("judge-rejected", `The checks pass, but the judge ${howItEnded(event)}.`);
 }
 
+/** Ends a candidate that changed a file which it must not. A protected file outranks one that is out of scope. */
 function breach(who: string, violations: Violation[]): End | undefined {
   const worst = violations.find(({ verdict }) => verdict === "protected-tests-mutated") ?? violations[0];
   if (!worst) return undefined;
@@ -136,6 +150,7 @@ function breach(who: string, violations: Violation[]): End | undefined {
   return end(worst.verdict, `${who} changed ${listed(files, 4)}.`);
 }
 
+/** Ends a candidate whose last three failures show no progress. */
 function stall(events: readonly LoopEvent[]): End | undefined {
   const [first, second, third] = checksIn(events)
     .flatMap(({ diagnosis }) => diagnosis ?? [])
@@ -151,15 +166,15 @@ function couldNotRun(what: string, evidence = "its command is missing, or it fou
   return end("could-not-run", `${what} could not run: ${evidence.replace(/\.$/, "")}.`);
 }
 
-function ran(results: CheckEvent[], check: Check, round: number): boolean {
+function ran(results: CheckEvent[], check: PlannedCheck, round: number): boolean {
   return results.some((event) => event.round === round && same(event, check));
 }
 
-function same(a: Check, b: Check): boolean {
+function same(a: PlannedCheck, b: PlannedCheck): boolean {
   return a.phase === b.phase && a.command === b.command;
 }
 
-function named({ command }: Check): string {
+function named({ command }: PlannedCheck): string {
   return `\`${command}\``;
 }
 

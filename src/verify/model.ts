@@ -12,18 +12,24 @@ export type Verdict =
   | "escalated"
   | "capped";
 
+const exitCodes: Partial<Record<Verdict, number>> = { passed: 0, "could-not-run": 2, interrupted: 130 };
+
+export function exitCodeOf(verdict: Verdict): number {
+  return exitCodes[verdict] ?? 1;
+}
+
 export interface Ending {
   verdict: Verdict;
   /** One or two sentences for a person. */
   reason: string;
 }
 
-export interface Check {
+export interface PlannedCheck {
   phase: "lint" | "tests" | "regression" | "reproduction";
   command: string;
 }
 
-export type Phase = Check["phase"] | "probe" | "setup" | "hook" | "holdout" | "judge";
+export type Phase = PlannedCheck["phase"] | "probe" | "setup" | "hook" | "holdout" | "judge";
 
 export type Category = "build" | "type" | "lint" | "assertion" | "runtime" | "timeout";
 
@@ -33,12 +39,12 @@ export interface Locus {
 }
 
 /** What the output of a failed command says. */
-export interface Diagnosis {
+export interface Failure {
   category: Category;
   failing: string[];
   assertion: string | null;
   loci: Locus[];
-  /** The line that shows that no test was reached, such as "No test files found". */
+  /** What shows that no test was reached, such as "No test files found". */
   unrunnable?: string;
 }
 
@@ -54,22 +60,30 @@ export interface Exit {
   timedOut: boolean;
 }
 
+/** A runner's totals. A skipped test has not run. */
+export interface Tally {
+  run: number;
+  passed: number;
+}
+
 export interface Outcome extends Exit {
   passed: boolean;
+  /** Why it has not passed though it exited with 0, to follow its name: "ran no test". */
+  shortfall?: string;
   milliseconds: number;
   /** Relative to the run folder. */
   log: string;
 }
 
-export interface CheckEvent extends Check, Outcome {
+export interface CheckEvent extends PlannedCheck, Outcome {
   kind: "check";
   /** 0 on the base. */
   attempt: number;
   /** Which of the k repetitions. */
   round: number;
   tree: string;
-  tests?: { run: number; passed: number };
-  diagnosis?: Diagnosis;
+  tests?: Tally;
+  diagnosis?: Failure;
   violations: Violation[];
 }
 
@@ -80,6 +94,8 @@ export interface HookEvent extends Outcome {
   tree: string;
   /** The files in which that tree differs from the base, relative to the root. */
   files: string[];
+  /** The end of what it printed. */
+  lastLines: string[];
   violations: Violation[];
 }
 
@@ -110,8 +126,10 @@ export interface ItemResult {
   file: string;
   line: number;
   command: string;
-  /** `unproven` has not failed, but has had fewer than k rounds, or a check that all items share has not passed. */
+  /** `unproven`: its own command has not failed, but the run ended early, or the suite, lint or holdout failed. */
   result: "passed" | "failed" | "flaky" | "could-not-run" | "unproven";
+  /** Why it could not run. */
+  reason?: string;
   log: string | null;
 }
 
@@ -136,11 +154,25 @@ export function lastFailureOf({ base, candidates }: Run): CheckEvent | undefined
   return failures(candidates.flatMap(({ events }) => events)).at(-1) ?? failures(base)[0];
 }
 
+/** The last call of the hook, if the run came to nothing because that call failed or changed no file. */
+export function failedHookOf({ verdict, base, candidates }: Run): { hook: HookEvent; isIdle: boolean } | undefined {
+  const hooks = hooksIn(candidates.at(-1)?.events ?? []);
+  const hook = hooks.at(-1);
+  if (!hook || !["escalated", "capped", "could-not-run"].includes(verdict)) return undefined;
+  const isIdle = hook.tree === (hooks.at(-2) ?? checksIn(base)[0])?.tree;
+  return isIdle || !hook.passed ? { hook, isIdle } : undefined;
+}
+
+/** It failed without reaching a test, so it says nothing about the code. */
+export function reachedNoTest(event: CheckEvent): boolean {
+  return neverStarted(event) || event.diagnosis?.unrunnable !== undefined;
+}
+
 /** The shell's statuses for a command that is missing or not executable. */
 export function neverStarted({ exitCode }: Exit): boolean {
   return exitCode === 126 || exitCode === 127;
 }
 
-export function howItEnded({ exitCode, timedOut }: Exit): string {
-  return timedOut ? "timed out" : `exited with ${exitCode}`;
+export function howItEnded({ exitCode, timedOut, shortfall }: Outcome): string {
+  return shortfall ?? (timedOut ? "timed out" : `exited with ${exitCode}`);
 }

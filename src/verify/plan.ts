@@ -1,11 +1,11 @@
 import { MemlintError } from "../core/model/errors.ts";
-import type { Check } from "./model.ts";
+import type { PlannedCheck } from "./model.ts";
 import { tiers, type VerifyFlags, type VerifySettings, type VerifyTier } from "./options.ts";
 
 /** The options of a run, checked and with every default filled in. */
-export interface Plan extends Pick<VerifyFlags, "fixHook" | "judgeHook" | "holdout" | "setup" | "via" | "envelope"> {
+export interface RunPlan extends Pick<VerifyFlags, "fixHook" | "judgeHook" | "holdout" | "setup" | "via" | "envelope"> {
   /** In the order that they run. */
-  checks: Check[];
+  checks: PlannedCheck[];
   k: number;
   maxAttempts: number;
   requireRed: boolean;
@@ -16,9 +16,11 @@ export interface Plan extends Pick<VerifyFlags, "fixHook" | "judgeHook" | "holdo
   allow: string[];
   allowTestEdits: boolean;
   mount: string[];
+  /** Why the run cannot pass whatever its checks do: an item's command cannot be run. */
+  obstacle?: string;
 }
 
-const presets: Record<VerifyTier, Pick<Plan, "k" | "maxAttempts" | "requireRed" | "fanout">> = {
+const presets: Record<VerifyTier, Pick<RunPlan, "k" | "maxAttempts" | "requireRed" | "fanout">> = {
   minimal: { k: 1, maxAttempts: 1, requireRed: false, fanout: 1 },
   standard: { k: 2, maxAttempts: 3, requireRed: false, fanout: 1 },
   thorough: { k: 3, maxAttempts: 3, requireRed: true, fanout: 1 },
@@ -26,7 +28,7 @@ const presets: Record<VerifyTier, Pick<Plan, "k" | "maxAttempts" | "requireRed" 
 };
 
 /** Flags override the configuration, which overrides the tier. `acceptance` holds the commands of the chosen items. */
-export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acceptance: string[] = []): Plan {
+export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acceptance: string[] = []): RunPlan {
   const options = merged(flags, configured);
   checkValues(options);
   const { fixHook, judgeHook, holdout, setup, via, envelope, mount = [] } = options;
@@ -70,11 +72,18 @@ export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acc
   };
 }
 
+/** Every command that the run may start. */
+export function commandsOf({ checks, fixHook, judgeHook, holdout, setup, via }: RunPlan): string[] {
+  return [...checks.map(({ command }) => command), fixHook, judgeHook, holdout, setup, via].flatMap(
+    (each) => each ?? [],
+  );
+}
+
 function merged(flags: VerifyFlags, configured: VerifySettings): VerifyFlags {
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
   return {
     ...configured,
-    // Two names for the suite that runs first, so either flag replaces both settings.
+    // --tests and --regression name the same suite, so either flag replaces both settings.
     ...((flags.tests ?? flags.regression) === undefined ? {} : { tests: undefined, regression: undefined }),
     ...given,
     // A flag adds protection. It never takes away what the project asks for.
@@ -102,7 +111,7 @@ function checkValues(options: VerifyFlags): void {
   if (!tiers.includes(tier)) refuse(`--tier must be one of ${tiers.join(", ")}.`);
 }
 
-function checksOf(phase: Check["phase"], commands: (string | undefined)[]): Check[] {
+function checksOf(phase: PlannedCheck["phase"], commands: (string | undefined)[]): PlannedCheck[] {
   return [...new Set(commands)].flatMap((command) => (command === undefined ? [] : [{ phase, command }]));
 }
 

@@ -1,120 +1,103 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import picomatch from "picomatch";
+import { fromRoot } from "../core/host/git-source.ts";
 import { MemlintError } from "../core/model/errors.ts";
+import { globMatcher, readGlob } from "../core/model/globs.ts";
 import { CONFIG, CONTINUITY, isLayerPath } from "../core/model/layout.ts";
-import { isAtOrBelow } from "../core/model/paths.ts";
-import { fromRoot, type Sources } from "./loci.ts";
+import type { Sources } from "./loci.ts";
 import type { Violation } from "./model.ts";
-import type { Plan } from "./plan.ts";
-import { scriptsNamedBy } from "./scripts.ts";
+import type { RunPlan } from "./plan.ts";
+import { type PackageScripts, scriptsNamedBy } from "./scripts.ts";
+import {
+  inlineTests,
+  isTestCode,
+  packageManifest,
+  runnerConfiguration,
+  runnerPartOf,
+  setupFilesIn,
+  testData,
+  testName,
+} from "./test-files.ts";
 
 /** A file that was changed, added or deleted. A rename is two changes. */
-export interface Change {
+export interface FileChange {
   /** From the top of the repository. */
   path: string;
-  /** For a manifest: its text before and after, empty where it does not exist. Without them any change counts. */
+  /** Its text before and after, empty where it does not exist. Without them, any change to a manifest counts. */
   texts?: [string, string];
 }
 
-export type Guard = (changes: readonly Change[]) => Violation[];
+export type Guard = (changes: readonly FileChange[]) => Violation[];
 
-const testFile = /(?:^|\/)(?:(?:tests?|__tests__|spec)\/|(?:[^/]*(?:\.test|\.spec|_test)\.[^/]*|test_[^/]*\.py)$)/;
-const runnerConfiguration = new RegExp(
-  `(?:^|/)(?:${[
-    /(?:vitest|vite|jest|playwright|ava)\.(?:config|workspace|projects|setup)\.[^/]+|\.mocharc\.[^/]+|\.npmrc/,
-    /conftest\.py|\.?pytest\.(?:ini|toml|py)|tox\.ini|sitecustomize\.py|\.cargo\/config(?:\.toml)?|\.rspec/,
-  ]
-    .map(({ source }) => source)
-    .join("|")})$`,
-);
-
-/** A file that is the hook's to edit, apart from the part that says how tests run. */
-export function isManifest(path: string): boolean {
-  return /(?:^|\/)(?:package\.json|pyproject\.toml|setup\.cfg)$/.test(path);
+/** The files of the base. `read` gives the text of one, and is empty for any other path. */
+export interface BaseFiles extends Pick<Sources, "files" | "prefix"> {
+  read(path: string): string;
 }
 
-/** `read` gives the text of a file of the base. */
-export function guardFor(plan: Plan, { files, prefix }: Omit<Sources, "tops">, read: (path: string) => string): Guard {
-  for (const glob of plan.protect) {
-    const matches = matcher(glob);
-    if (![...files].some((path) => matches(fromRoot(path, prefix)))) {
-      throw new MemlintError(`--protect ${glob} matches no file. Globs start at the root, and skip what git ignores.`);
-    }
+export function packageScriptsOf({ read }: BaseFiles): PackageScripts {
+  return (folder) => Object(packageManifest(read(posix.join(folder, "package.json"))).scripts);
+}
+
+export function guardFor(plan: RunPlan, base: BaseFiles): Guard {
+  const { files, prefix, read } = base;
+  // Each glob stands alone, so that no flag can take away what the configuration protects.
+  const protect = plan.protect.map((written) => ({ written, matches: scopeOf([written]) }));
+  for (const { written, matches } of protect) {
+    if ([...files].some((path) => matches(fromRoot(prefix, path)))) continue;
+    throw new MemlintError(`--protect ${written} matches no file. Globs start at the root, and skip what git ignores.`);
   }
-  const protect = plan.protect.map((glob) => ({ glob, matches: matcher(glob) }));
-  const inScope = scopeOf(plan.allow);
+  const isAllowed = scopeOf(plan.allow);
   const hasLayer = files.has(`${prefix}${CONTINUITY}`);
 
-  const packageScripts = (folder: string): Record<string, unknown> => {
-    const path = posix.join(folder, "package.json");
-    return Object(files.has(path) ? parsed(read(path))?.scripts : undefined);
-  };
   const commands = [...plan.checks.map(({ command }) => command), plan.holdout, plan.judgeHook, plan.setup];
-  const scripts = new Set(commands.flatMap((command) => scriptsNamedBy(command ?? "", prefix, packageScripts)));
+  const scripts = new Set(commands.flatMap((command) => scriptsNamedBy(command ?? "", prefix, packageScriptsOf(base))));
+  // Only a hook can break the protection, so a run without one reads no settings.
+  const settings = plan.fixHook
+    ? [...files].filter((path) => runnerConfiguration.test(path) || runnerPartOf(path))
+    : [];
+  const setupFiles = new Set(
+    settings.flatMap((path) => setupFilesIn(read(path)).map((file) => posix.join(posix.dirname(path), file))),
+  );
+  const runsDoctests = [...commands, ...settings.map(read)].some((text) =>
+    /-m doctest|--doctest-modules/.test(text ?? ""),
+  );
 
-  const protection = ({ path, texts }: Change, file: string): string | undefined => {
-    const rule = protect.find(({ matches }) => matches(file));
-    if (rule) return `protected by ${rule.glob}`;
+  const whyProtected = ({ path, texts }: FileChange, file: string): string | undefined => {
+    const glob = protect.find(({ matches }) => matches(file));
+    if (glob) return `protected by ${glob.written}`;
     if (file === CONFIG) return "memlint's configuration";
     if (hasLayer && isLayerPath(file)) return "the memory layer";
     if (plan.allowTestEdits) return undefined;
-    if (files.has(path) && testFile.test(file)) return "an existing test";
+    const [before = "", after = ""] = texts ?? [];
+    const existed = files.has(path);
+    if (existed && (testName.test(file) || isTestCode(path, before))) return "an existing test";
+    if (existed && testData.test(file)) return "test data";
     if (scripts.has(path)) return "a script that a check runs";
-    if (runnerConfiguration.test(path)) return "runner configuration";
-    if (!isManifest(path)) return undefined;
-    const kept = texts && isDeepStrictEqual(runnerPart(path, texts[0]), runnerPart(path, texts[1]));
-    return kept ? undefined : "its scripts or runner settings";
+    if (runnerConfiguration.test(path) || setupFiles.has(path)) return "runner configuration";
+    // `go test ./...` does not enter a folder that is a module of its own.
+    if (!existed && path.endsWith("/go.mod")) return "a new module, which hides its tests";
+    const runnerPart = runnerPartOf(path);
+    if (runnerPart) {
+      const isKept = texts && isDeepStrictEqual(runnerPart(before), runnerPart(after));
+      return isKept ? undefined : "its scripts or runner settings";
+    }
+    if (path.endsWith(".py") && !runsDoctests) return undefined;
+    const kept = new Set(inlineTests(path, after));
+    return inlineTests(path, before).every((test) => kept.has(test)) ? undefined : "a test inside it";
   };
 
   return (changes) =>
     changes.flatMap((change): Violation[] => {
-      const file = fromRoot(change.path, prefix);
-      const why = protection(change, file);
+      const file = fromRoot(prefix, change.path);
+      const why = whyProtected(change, file);
       if (why) return [{ verdict: "protected-tests-mutated", file, why }];
-      return inScope(file) ? [] : [{ verdict: "out-of-scope", file, why: "outside --allow" }];
+      return isAllowed(file) ? [] : [{ verdict: "out-of-scope", file, why: "outside --allow" }];
     });
 }
 
-/** `!(a|b)` is a pattern of its own. */
-const negation = /^!(?!\()/;
-
-/** A negated glob takes files out of the scope. As one more alternative, it would let in nearly all of them. */
+/** With no globs, or only negated ones, the scope starts as every file. */
 function scopeOf(globs: string[]): (file: string) => boolean {
-  const wanted = globs.filter((glob) => !negation.test(glob)).map(matcher);
-  const limits = globs.filter((glob) => negation.test(glob)).map(matcher);
-  return (file) =>
-    (wanted.length === 0 || wanted.some((matches) => matches(file))) && limits.every((matches) => matches(file));
-}
-
-/** A folder stands for all that is in it, and a name with brackets for itself. */
-function matcher(glob: string): (file: string) => boolean {
-  if (negation.test(glob)) {
-    const excluded = matcher(glob.slice(1));
-    return (file) => !excluded(file);
-  }
-  const pattern = posix.normalize(glob).replace(/(?<=.)\/$/, "");
-  const patterns = pattern === "." ? ["**"] : pattern.startsWith("!") ? [pattern] : [pattern, `${pattern}/**`];
-  const matches = picomatch(patterns, { dot: true });
-  return (file) => isAtOrBelow(file, pattern) || matches(file);
-}
-
-function runnerPart(path: string, text: string): unknown {
-  if (path.endsWith(".json")) {
-    const { scripts = {}, jest, mocha, ava } = parsed(text) ?? {};
-    return { scripts, jest, mocha, ava };
-  }
-  // TOML can set pytest's options in a table of their own, or by a dotted key from the top or from `[tool]`.
-  return text
-    .split(/^(?=[ \t]*\[)/m)
-    .filter((section) => /^\s*\[[^\n]*pytest|^\s*(?:tool\s*\.\s*)?pytest\s*(?:\.|=\s*\{)/m.test(section))
-    .map((section) => section.trim());
-}
-
-function parsed(text: string): Record<string, unknown> | undefined {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return undefined;
-  }
+  const matches = globMatcher(globs);
+  const isOpen = globs.every((glob) => readGlob(glob).negated);
+  return (file) => matches(file, isOpen);
 }

@@ -6,7 +6,7 @@ import { recordLog } from "../write/log.ts";
 import type { ItemResult } from "./model.ts";
 
 /** Logs the results that settle something, and returns the log's path if one was needed. */
-export async function recordResults(root: string, items: ItemResult[]): Promise<string | null> {
+export async function recordResults(root: string, items: ItemResult[], code: string): Promise<string | null> {
   const { graph } = await openLayer({ root });
   const checks = items.flatMap(({ id, command, result }) => {
     const fact = graph.get(id);
@@ -17,6 +17,6 @@ export async function recordResults(root: string, items: ItemResult[]): Promise<
   if (checks.length === 0) return null;
   const passes = checks.filter(({ passed }) => passed).length;
   const summary = `Ran the acceptance checks of ${plural(checks.length, "item")}: ${passes} passed, ${checks.length - passes} failed.`;
-  const { log } = await recordLog({ root, summary, checks });
+  const { log } = await recordLog({ root, summary, checks, code });
   return log && logPath(log);
 }

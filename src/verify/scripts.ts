@@ -1,11 +1,19 @@
 import { posix } from "node:path";
 
 const interpreter = /^(?:(?:ba|da|z)?sh|source|\.|node|tsx|ts-node|bun|deno|python[\d.]*|ruby|perl|php|bats)$/;
-const launcher = /^(?:\w+=.*|env|exec|time|timeout|nice|npx|command|if|then|else|do|while|!|\{|-.*|[\d.]+[smh]?)$/;
+const launcher =
+  /^(?:\w+=.*|env|exec|time|timeout|nice|npx|uv|poetry|pipenv|pdm|command|if|then|else|do|while|!|\{|-.*|[\d.]+[smh]?)$/;
 const packageManager = /^(?:npm|pnpm|yarn|bun)$/;
 /** Interpreter flags after which no script is run: inline code, a module, or a syntax check of the code itself. */
 const noScript = /^(?:-[cemnp]|--(?:eval|print|check))$/;
+/** Interpreter flags whose value is a script too, with the main one still to come. */
 const preload = /^(?:-r|--(?:require|import|loader))$/;
+const runnerCall = /^(?:vitest|jest|pytest|node .*--test|python\S* .*-m (?:pytest|unittest)|(?:go|cargo) test)\b/;
+const redirection = /(?<!2)>|\||\$\(|`/;
+const taskFiles = new Map([
+  ["make", ["GNUmakefile", "makefile", "Makefile"]],
+  ["just", ["justfile", "Justfile", ".justfile"]],
+]);
 
 /** The simple commands of a shell string, each as its words without quotes. Nothing is expanded. */
 export function shellWords(command: string): string[][] {
@@ -19,41 +27,75 @@ export function shellWords(command: string): string[][] {
   return commands.filter((words) => words.length > 0);
 }
 
-/**
- * The files that a command runs as programs, also by way of package scripts. A file that it only reads is not among
- * them: in `grep -q ok src/a.txt` that is the file to repair.
- */
-export function scriptsNamedBy(
-  command: string,
-  folder: string,
-  packageScripts: (folder: string) => Record<string, unknown> = () => ({}),
-  followed = new Set<string>(),
-): string[] {
-  const scripts: string[] = [];
-  let here = folder;
-  const at = (path: string): string => (posix.isAbsolute(path) ? path : posix.join(here, path));
+/** The `scripts` of the `package.json` in a folder. */
+export type PackageScripts = (folder: string) => Record<string, unknown>;
+
+/** A program that a command starts, in the folder where it does. */
+interface Call {
+  program: string;
+  args: string[];
+  folder: string;
+}
+
+/** The programs that a command starts, also by way of `sh -c` and package scripts. */
+function callsOf(command: string, start: string, packageScripts: PackageScripts, followed = new Set<string>()): Call[] {
+  const calls: Call[] = [];
+  let folder = start;
   const follow = (inner: unknown): void => {
-    const key = `${here}\0${inner}`;
+    const key = `${folder}\0${inner}`;
     if (typeof inner !== "string" || followed.has(key)) return;
-    scripts.push(...scriptsNamedBy(inner, here, packageScripts, followed.add(key)));
+    calls.push(...callsOf(inner, folder, packageScripts, followed.add(key)));
   };
 
   for (const words of shellWords(command)) {
-    const start = words.findIndex((word) => !launcher.test(word));
-    const [program = "", ...args] = start < 0 ? [] : words.slice(start);
+    const first = words.findIndex((word, index) => !launcher.test(word) && !(word === "run" && index > 0));
+    const [program = "", ...args] = first < 0 ? [] : words.slice(first);
     const name = posix.basename(program);
-    const operands = args.filter((word) => !/^(?:-.*|run|run-script)$/.test(word));
-    if (program.includes("/")) scripts.push(at(program));
-    if (name === "cd" && operands[0]) here = at(operands[0]);
-    if (name === "make") scripts.push(...["GNUmakefile", "makefile", "Makefile"].map(at));
-    if (packageManager.test(name)) {
-      const script = operands[0] === "t" ? "test" : operands[0];
-      for (const stage of ["pre", "", "post"]) follow(packageScripts(here)[`${stage}${script}`]);
-    }
+    const [operand] = args.filter((word) => !/^(?:-.*|run|run-script)$/.test(word));
+    calls.push({ program, args, folder });
+    if (name === "cd" && operand) folder = pathFrom(folder, operand);
     if (name.endsWith("sh") && args[0] === "-c") follow(args[1]);
-    else if (interpreter.test(name)) scripts.push(...interpreted(name, args).map(at));
+    if (packageManager.test(name)) {
+      const script = operand === "t" ? "test" : operand;
+      for (const stage of ["pre", "", "post"]) follow(packageScripts(folder)[`${stage}${script}`]);
+    }
   }
-  return scripts;
+  return calls;
+}
+
+/**
+ * The files that a command runs as programs. A file that it only reads is not among them: in `grep -q ok src/a.txt`
+ * that is the file to repair.
+ */
+export function scriptsNamedBy(command: string, start: string, packageScripts: PackageScripts = () => ({})): string[] {
+  return callsOf(command, start, packageScripts).flatMap(({ program, args, folder }) => {
+    const name = posix.basename(program);
+    return [
+      ...(program.includes("/") ? [program] : []),
+      ...(taskFiles.get(name) ?? []),
+      ...(interpreter.test(name) ? interpreted(name, args) : []),
+    ].map((path) => pathFrom(folder, path));
+  });
+}
+
+/** Whether a command starts a test runner and leaves its output alone, so that a summary is sure to be seen. */
+export function showsRunner(command: string, start: string, packageScripts: PackageScripts): boolean {
+  let isRedirected = redirection.test(command);
+  const watched: PackageScripts = (folder) => {
+    const scripts = packageScripts(folder);
+    isRedirected ||= Object.entries(scripts).some(
+      ([name, text]) => name.includes("test") && redirection.test(String(text)),
+    );
+    return scripts;
+  };
+  const calls = callsOf(command, start, watched);
+  return (
+    !isRedirected && calls.some(({ program, args }) => runnerCall.test([posix.basename(program), ...args].join(" ")))
+  );
+}
+
+function pathFrom(folder: string, path: string): string {
+  return posix.isAbsolute(path) ? path : posix.join(folder, path);
 }
 
 function interpreted(name: string, args: string[]): string[] {

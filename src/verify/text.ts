@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Colors, inert } from "../core/model/terminal.ts";
 import { clipped, listed, oneLine, plural, singleQuoted } from "../core/model/words.ts";
-import { howItEnded, lastFailureOf, winnerOf } from "./model.ts";
+import { failedHookOf, howItEnded, lastFailureOf, winnerOf } from "./model.ts";
 import type { VerifyProgress, VerifyResult } from "./result.ts";
 
 export function verifyText(result: VerifyResult, colors: Colors): string {
@@ -15,8 +15,13 @@ export function verifyText(result: VerifyResult, colors: Colors): string {
   if (candidates.length > 1) {
     for (const each of candidates) row(`candidate ${each.candidate}`, `${each.verdict}: ${plain(each.reason)}`);
   }
+  const { hook, isIdle } = failedHookOf(result) ?? {};
+  if (hook) {
+    for (const [index, line] of hook.lastLines.entries()) row(index === 0 ? "hook said" : "", line);
+    row("hook log", join(runDir, hook.log));
+  }
   const failure = ["failed", "flaky", "escalated", "capped"].includes(verdict) ? lastFailureOf(result) : undefined;
-  if (failure?.diagnosis) {
+  if (failure?.diagnosis && !isIdle) {
     const { category, assertion, failing, loci } = failure.diagnosis;
     row(category, assertion);
     row("failing", listed(failing, 3));
@@ -45,9 +50,9 @@ function itemTable({ items, candidates }: VerifyResult, colors: Colors): string[
   const ids = items.map(({ id }) => plain(id));
   const widest = (texts: string[]): number => Math.max(...texts.map(({ length }) => length));
   const [resultWidth, idWidth] = [widest(items.map(({ result }) => result)), widest(ids)];
-  const rows = items.map(({ result, command }, index) => {
+  const rows = items.map(({ result, command, reason }, index) => {
     const paint = result === "passed" ? colors.green : result === "unproven" ? colors.yellow : colors.red;
-    return `  ${paint(result.padEnd(resultWidth))}  ${ids[index]?.padEnd(idWidth)}  ${colors.dim(plain(command))}`;
+    return `  ${paint(result.padEnd(resultWidth))}  ${ids[index]?.padEnd(idWidth)}  ${colors.dim(plain(command))}${reason ? `  (${plain(reason)})` : ""}`;
   });
   return [candidates.length > 0 ? "On your tree, before any repair:" : "On your tree:", ...rows, ""];
 }

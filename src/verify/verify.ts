@@ -1,18 +1,20 @@
 import { join, resolve } from "node:path";
+import { codeHash } from "../core/host/code-hash.ts";
+import { findRoot } from "../core/host/root.ts";
 import { openLayer } from "../core/load/open-layer.ts";
 import { readConfig } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import type { VerifyOptions } from "./command.ts";
 import { drive, interrupted } from "./drive.ts";
 import { escalationPage } from "./escalation.ts";
-import { writeHandOff } from "./hand-off.ts";
-import { real } from "./host/paths.ts";
-import { findProject } from "./host/root.ts";
+import { existingPath } from "./host/paths.ts";
+import { findVerifyRoot, globFromRoot } from "./host/root.ts";
 import { openRunFolder } from "./host/run-folder.ts";
-import { resultOf, selectItems } from "./items.ts";
+import { goalOf, itemResult, obstacleOf, selectItems } from "./items.ts";
+import { maskFor } from "./mask.ts";
 import { attemptsOf, type Run, winnerOf } from "./model.ts";
-import { verifySettings } from "./options.ts";
-import { planRun } from "./plan.ts";
+import { type VerifySettings, verifySettings } from "./options.ts";
+import { commandsOf, planRun } from "./plan.ts";
 import type { VerifyResult } from "./result.ts";
 
 /**
@@ -36,39 +38,61 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   const byId = all || ids.length > 0;
   if (record && !byId) throw new MemlintError("--record writes the results of items. Give an id, or --all.");
 
-  const { root, repository } = findProject(given);
-  const { items, goal } = byId ? selectItems((await openLayer({ root: given })).graph, ids) : { items: [], goal: "" };
-  const commands = items.map(({ command }) => command);
-  const plan = planRun(flags, (await readConfig(root, undefined, { verify: verifySettings })).verify, commands);
+  const { root, repository } = findVerifyRoot(given);
+  const configured: VerifySettings = (await readConfig(root, undefined, { verify: verifySettings })).verify ?? {};
+  const needsGoal = (flags.fixHook ?? configured.fixHook) !== undefined && findRoot(root) !== undefined;
+  const graph = byId || needsGoal ? (await openLayer({ root: given })).graph : undefined;
+  const items = graph && byId ? selectItems(graph, ids) : [];
+  const goal = graph ? goalOf(graph, ids, items) : "";
+
+  const acceptance = items.flatMap(({ command, obstacle }) => (obstacle ? [] : command));
+  const plan = { ...planRun(flags, configured, acceptance), obstacle: obstacleOf(items) };
   plan.mount = plan.mount.map((path) => resolve(path));
+  for (const key of ["protect", "allow"] as const) plan[key] = plan[key].map((glob) => globFromRoot(glob, root));
+  const mask = await maskFor(commandsOf(plan), process.env);
+
   const folder = openRunFolder(repository.gitDir, out === undefined ? undefined : resolve(out));
   const save = (run: Run, recorded: string | null = null): VerifyResult => {
+    const { verdict, reason, base, candidates } = mask.data(run);
     const result: VerifyResult = {
       version: 1,
-      verdict: run.verdict,
-      reason: run.reason,
+      verdict,
+      reason,
       attempts: attemptsOf(run),
       patch: winnerOf(run) ? join(folder.path, "candidate.patch") : null,
       runDir: folder.path,
       repository: repository.top,
-      items: items.map((item) => resultOf(item, plan, run.base)),
+      items: mask.data(items.map((item) => itemResult(item, plan, run.base))),
       recorded,
-      base: run.base,
-      candidates: run.candidates,
+      base,
+      candidates,
     };
     folder.writeJson("run.json", result);
     return result;
   };
 
-  // What stays if this process is killed outright.
-  save({ ...interrupted, base: [], candidates: [] });
-  const run = await drive(repository, { plan, goal, folder, onProgress }, signal);
-  if (run.verdict !== "passed") folder.write("escalation.md", escalationPage(run));
-  if (plan.envelope ?? [root, repository.top].some((each) => real(join(each, "ECL_VERSION")))) {
-    await writeHandOff(run, folder);
+  try {
+    // What stays if this process is killed outright.
+    save({ ...interrupted, base: [], candidates: [] });
+    // Taken before the run, so that an edit made while it lasts is not vouched for.
+    const code = record ? codeHash(repository) : undefined;
+    const run = await drive(repository, { plan, goal, folder, mask, onProgress }, signal);
+    const result = save(run);
+    if (run.verdict !== "passed") folder.write("escalation.md", escalationPage(result));
+    if (plan.envelope ?? [root, repository.top].some((each) => existingPath(join(each, "ECL_VERSION")))) {
+      (await import("./hand-off.ts")).writeHandOff(result, folder);
+    }
+    if (code === undefined || run.verdict === "interrupted") return result;
+    const { recordResults } = await import("./record.ts");
+    return save(
+      run,
+      await recordResults(
+        root,
+        items.map((item) => itemResult(item, plan, run.base)),
+        code,
+      ),
+    );
+  } finally {
+    await folder.close();
   }
-  const result = save(run);
-  if (!record || run.verdict === "interrupted") return result;
-  const { recordResults } = await import("./record.ts");
-  return save(run, await recordResults(root, result.items));
 }

@@ -1,3 +1,6 @@
+import { onCode } from "../core/graph/passes.ts";
+import { codeHash } from "../core/host/code-hash.ts";
+import type { Repository } from "../core/host/repository.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { type Fact, isClosed, isOpenThread, nameOf } from "../core/model/fact.ts";
@@ -14,17 +17,24 @@ import { replaceAt, type Splice } from "./splice.ts";
 /** Ticks a thread. */
 export async function close(request: Closing & WriteOptions): Promise<EditResult & { id: string }> {
   await refuseSecrets(request.note);
-  return edit(request, "adds", async ({ draft, date }) => ({ id: await closeThread(draft, request, date) }));
+  return edit(request, "adds", async ({ draft, layer, date }) => ({
+    id: await closeThread(draft, request, date, layer.repository),
+  }));
 }
 
-async function closeThread(draft: Draft, { id, note, dropped, force }: Closing, date: string): Promise<string> {
+async function closeThread(
+  draft: Draft,
+  { id, note, dropped, force }: Closing,
+  date: string,
+  repository: Repository | undefined,
+): Promise<string> {
   const thread = draft.fact(id);
   const { box, file } = thread;
   if (!box) throw refusal(`${id} is not a thread. If it is no longer true, run \`memlint supersede ${id}\`.`);
   if (thread.place !== "live") throw refusal(`${id} is not live: it is in ${file}.`);
   const drops = dropped && thread.kind === "gap" && !thread.dropped;
   if (isClosed(thread) && !drops) return thread.id;
-  if (thread.kind === "gap" && !dropped && !force && !thread.dropped) requireDelivered(draft, thread);
+  if (thread.kind === "gap" && !dropped && !force && !thread.dropped) requireDelivered(draft, thread, repository);
 
   const remark = note?.trim() ? `: ${asProse(note)}` : ".";
   await draft.apply([
@@ -37,7 +47,7 @@ async function closeThread(draft: Draft, { id, note, dropped, force }: Closing, 
   return thread.id;
 }
 
-function requireDelivered({ graph }: Draft, gap: Fact): void {
+function requireDelivered({ graph }: Draft, gap: Fact, repository: Repository | undefined): void {
   const otherwise = "--dropped gives the gap up, and --force closes it as it is.";
   const open = workOn(graph, gap).threads.filter(isOpenThread);
   if (open.length > 0)
@@ -46,6 +56,11 @@ function requireDelivered({ graph }: Draft, gap: Fact): void {
   if (verification === "unverified" || verification === "failed") {
     throw refusal(
       `No log records a pass of ${gap.id}'s current verify: command. Run \`memlint verify ${gap.id} --record\`. ${otherwise}`,
+    );
+  }
+  if (onCode(graph, () => repository && codeHash(repository)).verificationOf(gap) === "unverified") {
+    throw refusal(
+      `The recorded pass of ${gap.id} is not of the code as it is now. Run \`memlint verify ${gap.id} --record\`. ${otherwise}`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import type { Graph } from "../core/graph/graph.ts";
 import { commandHash } from "../core/graph/ledger.ts";
+import { onCode } from "../core/graph/passes.ts";
 import { staleFields } from "../core/graph/stale.ts";
 import { sameText } from "../core/model/copies.ts";
 import { refusal } from "../core/model/errors.ts";
@@ -97,10 +98,11 @@ async function correctTiers(draft: Draft, facts: Fact[]): Promise<void> {
 export async function logChecks(
   draft: Draft,
   checks: { id: string; passed: boolean }[],
+  code: string,
   summary: string,
   now: Date,
 ): Promise<string | undefined> {
-  const { graph } = draft;
+  const graph = onCode(draft.graph, () => code);
   const entries = checks.map(({ id, passed }) => ({ fact: draft.fact(id), passed })).filter(({ fact }) => hasId(fact));
   if (entries.every(({ fact, passed }) => graph.verificationOf(fact) === (passed ? "verified" : "failed")))
     return undefined;
@@ -108,7 +110,7 @@ export async function logChecks(
   const references = {
     Verified: entries
       .filter(({ passed }) => passed)
-      .map(({ fact }) => `${fact.id} (cmd ${commandHash(verifyCommand(fact) ?? "")})`),
+      .map(({ fact }) => `${fact.id} (cmd ${commandHash(verifyCommand(fact) ?? "")}, code ${code})`),
     Failed: entries.filter(({ passed }) => !passed).map(({ fact }) => fact.id),
   };
   await draft.apply([logEdit({ name, summary, references })]);

@@ -22,9 +22,9 @@ export async function loadHead(root: string, options: LayerOptions): Promise<Ope
 
 /** Writes `Verified:` and `Failed:` entries. `log` is null when the last record of each already says the same. */
 export function recordLog(
-  request: { summary: string; checks: { id: string; passed: boolean }[] } & WriteOptions,
+  request: { summary: string; checks: { id: string; passed: boolean }[]; code: string } & WriteOptions,
 ): Promise<EditResult & { log: string | null }> {
   return edit(request, "adds", async ({ draft, now }) => ({
-    log: (await logChecks(draft, request.checks, request.summary, now)) ?? null,
+    log: (await logChecks(draft, request.checks, request.code, request.summary, now)) ?? null,
   }));
 }

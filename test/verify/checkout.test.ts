@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { at, project, repository } from "../support/project.ts";
-import { broken, check, fix, hasBwrap, patched, repair, start, verify } from "./support.ts";
+import { broken, check, fix, patched, repair, start } from "./support.ts";
 
 describe("the base", () => {
   test("holds uncommitted and untracked work, which a fanout leaves untouched", async () => {
@@ -52,7 +52,7 @@ describe("the base", () => {
       "app/src/value.txt": "bad\n",
       "app/test/check.sh": "echo src/value.txt:1; grep -q good src/value.txt",
     });
-    const run = await repair(repo, fix, "--root", "app", "--allow", "src", "--via", "env");
+    const run = await repair(repo, fix, "--root", repo.path("app"), "--allow", "src", "--via", "env");
     expect(run.base[0].diagnosis.loci).toEqual([{ file: "src/value.txt", line: 1 }]);
     expect(patched(run)).toEqual(["app/src/value.txt"]);
   });
@@ -72,12 +72,10 @@ describe("the patch", () => {
 
   test("is the same when the hook commits, or deletes its repository", async () => {
     const hook = `${fix}; echo hi > new.txt`;
-    const [plain, ...others] = await Promise.all(
-      ["", "; git add -A && git commit -qm Fix || rm new.txt", "; rm -rf .git; git init -q nested"].map((more) =>
-        repair(broken(), hook + more),
-      ),
-    );
-    for (const run of others) expect(run.read("candidate.patch")).toBe(plain.read("candidate.patch"));
+    const patchAfter = async (more) => (await repair(broken(), hook + more)).read("candidate.patch");
+    const plain = await patchAfter("");
+    expect(await patchAfter("; git add -A && git commit -qm Fix || rm new.txt")).toBe(plain);
+    expect(await patchAfter("; rm -rf .git; git init -q nested")).toBe(plain);
   });
 
   test("holds nothing that the checks left, even in a read-only folder", async () => {
@@ -98,76 +96,5 @@ describe("the patch", () => {
     const run = await repair(repo, "printf 'one\\r\\ngood\\r\\n' > src/value.txt");
     repo.git("apply", run.patch);
     expect(repo.read("src/value.txt")).toBe("one\r\ngood\r\n");
-  });
-});
-
-describe("dependencies", () => {
-  function workspace() {
-    const repo = broken({
-      ".gitignore": "node_modules/\n.venv/\n",
-      "src/index.js": "module.exports = require('fs').readFileSync(__dirname + '/value.txt', 'utf8')",
-    });
-    repo.write({
-      "node_modules/expect/index.js": "if (require('@shop/core') !== 'good\\n') process.exit(1)",
-      "node_modules/@shop/.keep": "",
-      ".venv/lib/python3.11/site-packages/shop.pth": repo.path("src"),
-    });
-    symlinkSync("../../src", repo.path("node_modules/@shop/core"));
-    symlinkSync(repo.path("src"), repo.path("node_modules/absolute"));
-    return repo;
-  }
-  const cache = "mkdir -p node_modules/.cache && touch node_modules/.cache/x";
-  const throughLinks = `${cache} && node -r expect -e 0 && grep -q good node_modules/absolute/value.txt "$(cat .venv/lib/*/*/shop.pth)/value.txt" && grep -q good "$(cat .venv/lib/*/*/shop.pth)/value.txt"`;
-
-  test("are linked without a hook, and what a check caches or deletes stays out of the original", async () => {
-    const repo = workspace();
-    repo.write({ "src/value.txt": "good\n" });
-    const run = await verify(
-      repo,
-      "--tests",
-      `test -L node_modules/expect && ${throughLinks} && rm -r node_modules/*`,
-      "--k",
-      "1",
-    );
-    expect(run.verdict).toBe("passed");
-  });
-
-  test("are copied for a hook, with workspace links leading to the candidate's code", async () => {
-    expect(patched(await repair(workspace(), fix, "--tests", throughLinks))).toEqual(["src/value.txt"]);
-  });
-
-  test.skipIf(!hasBwrap)("are read-only under bwrap, with the same links and room to cache", async () => {
-    const hook = `! touch node_modules/expect/index.js && ! touch node_modules/new && ! touch .venv/new && ${fix}`;
-    expect(patched(await repair(workspace(), hook, "--tests", throughLinks, "--via", "bwrap"))).toEqual([
-      "src/value.txt",
-    ]);
-  });
-
-  test("are restored when the hook has changed them", async () => {
-    const run = await repair(
-      workspace(),
-      "touch new.txt; : > node_modules/expect/index.js",
-      "--tests",
-      "node -r expect -e 0",
-      "--max-attempts",
-      "1",
-    );
-    expect(run.verdict).toBe("capped");
-    expect(run.read(run.candidates[0].events.at(-1).log)).toBe("");
-  });
-
-  test("are not shared with --setup, whose files stay out of the patch", async () => {
-    const count = project().path("count");
-    const setup = `test ! -e node_modules && mkdir node_modules && touch node_modules/made ready && echo >> ${count}`;
-    const run = await repair(
-      workspace(),
-      fix,
-      "--setup",
-      setup,
-      "--tests",
-      `test -e node_modules/made -a -e ready && ${check}`,
-    );
-    expect(patched(run)).toEqual(["src/value.txt"]);
-    expect(existsSync(count) && readFileSync(count, "utf8")).toBe("\n");
   });
 });

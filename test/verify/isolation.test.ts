@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { symlinkSync } from "node:fs";
 import { createServer } from "node:net";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { status } from "../../src/index.ts";
 import { project } from "../support/project.ts";
 import { broken, check, fix, hasBwrap, repair, start, verify } from "./support.ts";
 
@@ -37,6 +38,20 @@ describe("--via", () => {
       symlinkSync(tools.run("sh", ["-c", `command -v ${name}`]).stdout.trim(), tools.path(name));
     const run = await start(broken(), ["--tests", check, "--via", "bwrap"], { env: { PATH: tools.root } }).ended;
     expect(run).toMatchObject({ status: 2, reason: expect.stringContaining("apt install bubblewrap") });
+  });
+
+  test("names the cure where the system refuses bubblewrap, as status does", async () => {
+    const tools = project({ bwrap: "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2; exit 1" });
+    tools.run("chmod", ["+x", "bwrap"]);
+    vi.stubEnv("PATH", `${tools.root}:${process.env.PATH}`);
+    const cure = expect.stringMatching(/refuses.*uid map: Permission denied.*AppArmor.*apparmor_parser/);
+    const repo = broken();
+    expect((await status({ root: repo.root })).checks).toContainEqual({
+      name: "sandbox",
+      status: "info",
+      detail: cure,
+    });
+    expect(await verify(repo, "--tests", check, "--via", "bwrap")).toMatchObject({ status: 2, reason: cure });
   });
 });
 

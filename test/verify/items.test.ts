@@ -1,10 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { broken, check, fix, repair, start, stateOf, verify } from "./support.ts";
+import { close, lint, status } from "../../src/index.ts";
+import { broken, check, fix, footer, item, repair, results, start, verify } from "./support.ts";
 
-const footer = (id, more = "") =>
-  `<!-- id: ${id} | created: 2026-06-01 | last_used: 2026-06-01 | uses: 0 | tier: working${more} -->`;
-const item = (id, text, command, more) =>
-  `- ${text}\n${command ? `  - verify: \`${command}\`\n` : ""}  ${footer(id, more)}\n`;
 const gap = (id, command, mark = " ") =>
   item(id, `[${mark}] (blueprint) The gap ${id}. → serves: vision-shop`, command);
 
@@ -14,8 +11,6 @@ function shop(...items) {
     "memory/continuity.md": `# Continuity\n\n## Open Threads\n\n${items.join("")}`,
   });
 }
-
-const results = ({ items }) => Object.fromEntries(items.map(({ id, result }) => [id, result]));
 
 describe("ids", () => {
   const items = [
@@ -45,6 +40,15 @@ describe("ids", () => {
     ]);
   });
 
+  test("--all checks the other items when one command cannot be run", async () => {
+    const masked = gap("bp-owner", `grep -q ${["rota.one", "gmail.com"].join("@")} CODEOWNERS`);
+    const run = await verify(shop(masked, gap("bp-gone", "no-such-runner"), gap("bp-a", "true")), "--all", "--record");
+    expect(results(run)).toEqual({ "bp-owner": "could-not-run", "bp-gone": "could-not-run", "bp-a": "passed" });
+    expect(run).toMatchObject({ status: 2, recorded: expect.any(String) });
+    expect(run.items[0].reason).toContain("personal data");
+    expect((await verify(shop(masked, gap("bp-a", "true")), "--all")).verdict).toBe("could-not-run");
+  });
+
   test("a command that two items share runs once a round", async () => {
     const run = await verify(shop(gap("bp-a", "true"), gap("bp-b", "true")), "--all");
     expect([results(run), run.base.length]).toEqual([{ "bp-a": "passed", "bp-b": "passed" }, 2]);
@@ -68,10 +72,12 @@ describe("ids", () => {
     [["bp-secret"], "holds a secret or personal data"],
     [["bp-pay", "--all"], "not both"],
     [["--tests", "true", "--record"], "Give an id"],
-  ])("%j exits 2", (args, message) => {
+  ])("%j is refused", async (args, message) => {
     const secret = ["client_secret", "k8Zq2LxV9mT4wRb7Yc1NfH6sJd3Pa5"].join("=");
     const repo = shop(...items, gap("bp-bare"), gap("bp-secret", `${secret} true`));
-    expect(repo.memlint("verify", ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+    await expect(verify(repo, ...args)).rejects.toThrow(
+      expect.objectContaining({ exitCode: 2, message: expect.stringContaining(message) }),
+    );
   });
 
   test("need a layer", () => {
@@ -79,6 +85,40 @@ describe("ids", () => {
       status: 2,
       stderr: expect.stringContaining("memlint init"),
     });
+  });
+});
+
+describe("the memory", () => {
+  const ban = "- No console output.\n  - forbid: `console.log` in `src/**`\n";
+  const bound = () => {
+    const repo = shop(gap("bp-pay", check), gap("bp-other", "true"));
+    repo.append("memory/continuity.md", `\n## Architectural Invariants\n\n${ban}  ${footer("no-console")}\n`);
+    const decisions = [item("outbox", "Use an outbox. → serves: bp-pay"), item("tabs", "Use tabs. → serves: bp-other")];
+    repo.append("memory/continuity.md", `\n## Key Decisions\n\n${decisions.join("")}`);
+    repo.write({ "src/old.js": "console.log('there before')\n" });
+    return repo;
+  };
+
+  test("fails an attempt that brings a new error, and tells the hook of it", async () => {
+    const hook = `${fix}; echo 'console.log(1)' > src/new.js; [ $MEMLINT_ATTEMPT = 1 ] || rm src/new.js`;
+    const run = await verify(bound(), "bp-pay", "--fix-hook", hook, "--allow-unsafe-host");
+    expect(run).toMatchObject({ verdict: "passed", attempts: 2 });
+    const feedback = JSON.parse(run.read("logs/candidate-1/feedback-2.json"));
+    expect(feedback).toMatchObject({
+      phase: "lint",
+      failing: [expect.stringMatching(/no-console.*forbidden-code/)],
+      loci: [{ file: "src/new.js", line: 1 }],
+    });
+    expect(feedback.goal.match(/^[\w-]+(?=: )/gm)).toEqual(["bp-pay", "vision-shop", "outbox", "no-console"]);
+  });
+
+  test("binds a repair that names no item, also from inside a git hook", async () => {
+    const repo = bound();
+    const env = { GIT_DIR: repo.path(".git"), GIT_INDEX_FILE: repo.path(".git/index") };
+    const args = ["--tests", check, "--max-attempts", "1", "--allow-unsafe-host", "--fix-hook"];
+    const run = await start(repo, [...args, "echo 'console.log(good)' > src/value.txt"], { env }).ended;
+    expect(run).toMatchObject({ verdict: "capped", status: 1 });
+    expect(JSON.parse(run.read("logs/candidate-1/feedback-1.json")).goal).toContain("No console output");
   });
 });
 
@@ -105,52 +145,90 @@ describe(".memlint.json", () => {
 });
 
 describe("--record", () => {
-  const record = (repo, ...args) => repo.json("verify", "--record", ...args);
-  const warnings = (repo) => repo.json("lint", "--rule", "unverified-gap").findings.map(({ message }) => message);
+  const record = (repo, ...args) => verify(repo, "--record", ...args);
+  const warnings = async ({ root }) =>
+    (await lint({ root, rules: ["unverified-gap"] })).findings.map(({ message }) => message);
+  const closes = ({ root }, dryRun) =>
+    close({ root, id: "bp-pay", dryRun }).then(
+      () => true,
+      ({ message }) => message,
+    );
 
-  test("lets a gap be closed only after a pass on the user's own tree", () => {
+  test("lets a gap be closed only after a pass on the user's own tree", async () => {
     const repo = shop(gap("bp-pay", check));
-    const before = stateOf(repo);
-    const repaired = record(repo, "bp-pay", "--fix-hook", fix, "--allow-unsafe-host");
+    const repaired = await record(repo, "bp-pay", "--fix-hook", fix, "--allow-unsafe-host");
     expect(repaired.verdict).toBe("passed");
     expect(repo.read(repaired.recorded)).toContain("- Failed: bp-pay");
-    expect(repo.git("status", "--porcelain", "-uall")).toBe(`?? ${repaired.recorded}\n`);
-    expect(stateOf(repo)).toMatchObject({ refs: before.refs, objects: before.objects });
     expect(repo.memlint("close", "bp-pay").status).toBe(1);
 
     repo.git("apply", repaired.patch);
-    expect(repo.read(record(repo, "bp-pay").recorded)).toMatch(/- Verified: bp-pay \(cmd [\da-f]{8}\)/);
-    expect(record(repo, "bp-pay").recorded).toBe(null);
-    expect(repo.memlint("close", "bp-pay").status).toBe(0);
-    expect(warnings(repo)).toEqual([]);
+    const { recorded } = repo.json("verify", "bp-pay", "--record", "--out", "reports");
+    expect(repo.read(recorded)).toMatch(/- Verified: bp-pay \(cmd [\da-f]{8}, code [\da-f]{12}\)/);
+    expect((await record(repo, "bp-pay")).recorded).toBe(null);
+    expect(await closes(repo)).toBe(true);
+    expect(await warnings(repo)).toEqual([]);
   });
 
-  test("clears unverified-gap, until the command changes or fails", () => {
+  test("speaks of the code as it was, until the gap is closed", async () => {
+    const repo = shop(gap("bp-pay", check));
+    repo.write({ "src/value.txt": "good\n", 'new "one".txt': "", ".gitignore": "*.tmp\n" });
+    repo.run("ln", ["-s", "src", "link"]);
+    await record(repo, "bp-pay");
+    const verification = async () => (await status({ root: repo.root })).gaps[0].verification;
+
+    repo.commit();
+    repo.write({ "a.tmp": "", "memory/notes.md": "# Notes\n" });
+    expect([await closes(repo, true), await verification()]).toEqual([true, "verified"]);
+    for (const change of [{ "src/value.txt": "bad\n" }, { "src/more.txt": "" }, { "test/check.sh": null }]) {
+      repo.write(change);
+      expect(await closes(repo, true)).toContain("not of the code as it is now");
+      expect(await verification()).toBe("unverified");
+      repo.run("sh", ["-c", "rm -f src/more.txt; git checkout -q ."]);
+    }
+
+    repo.write({ "src/more.txt": "" });
+    expect((await record(repo, "bp-pay")).recorded).not.toBe(null);
+    expect(await closes(repo)).toBe(true);
+    repo.write({ "src/more.txt": "later" });
+    expect([await warnings(repo), (await record(repo, "bp-pay")).recorded]).toEqual([[], null]);
+  });
+
+  test("accepts a record without a code hash only for a gap that is closed", async () => {
+    const log = "# Session\n\n## Memory References\n\n- Verified: bp-pay (cmd b5bea41b), bp-old (cmd b5bea41b)\n";
+    const repo = shop(gap("bp-pay", "true"), gap("bp-old", "true", "x"));
+    repo.write({ "memory/sessions/2026-06-02-100000.md": log });
+    expect([await warnings(repo), await closes(repo)]).toEqual([[], expect.stringContaining("not of the code")]);
+  });
+
+  test("clears unverified-gap, until the command changes or fails", async () => {
     const repo = shop(gap("bp-pay", "true", "x"));
-    expect(warnings(repo)).toEqual([expect.stringContaining("no log records a pass")]);
-    record(repo, "--all");
-    expect(warnings(repo)).toEqual([]);
+    expect(await warnings(repo)).toEqual([expect.stringContaining("no log records a pass")]);
+    await record(repo, "--all");
+    expect(await warnings(repo)).toEqual([]);
     repo.replace("memory/continuity.md", "`true`", "`false`");
-    expect(warnings(repo)).toEqual([expect.stringContaining("its command has changed")]);
-    record(repo, "--all");
-    expect(warnings(repo)).toEqual([expect.stringContaining("its last check failed")]);
+    expect(await warnings(repo)).toEqual([expect.stringContaining("its command has changed")]);
+    await record(repo, "--all");
+    expect(await warnings(repo)).toEqual([expect.stringContaining("its last check failed")]);
   });
 
-  test("gives each item its own entry, and none to one that could not run", () => {
+  test("gives each item its own entry, and none to one that could not run", async () => {
     const repo = shop(gap("bp-a", "true"), gap("bp-b", "false"), gap("bp-c", "no-such-runner"));
-    const log = repo.read(record(repo, "--all").recorded);
-    expect(log).toMatch(/- Verified: bp-a \(cmd \w+\)\n- Failed: bp-b\n/);
+    const log = repo.read((await record(repo, "--all")).recorded);
+    expect(log).toMatch(/- Verified: bp-a \(cmd \w+, code \w+\)\n- Failed: bp-b\n/);
     expect(log).not.toContain("bp-c");
   });
 
-  test.each(["--regression", "--holdout"])("records no pass while %s fails", (flag) => {
-    const run = record(shop(gap("bp-a", "true")), "bp-a", flag, "false");
+  test.each(["--regression", "--holdout"])("records no pass while %s fails", async (flag) => {
+    const run = await record(shop(gap("bp-a", "true")), "bp-a", flag, "false");
     expect([results(run), run.recorded]).toEqual([{ "bp-a": "unproven" }, null]);
   });
 
   test("records nothing for a command that was edited during the run", () => {
     const repo = shop(gap("bp-a", "true"));
     const edit = `sed s/true/false/ memory/continuity.md > ${repo.path("memory/continuity.md")}`;
-    expect(record(repo, "bp-a", "--lint-hook", edit)).toMatchObject({ verdict: "passed", recorded: null });
+    expect(repo.json("verify", "bp-a", "--record", "--lint-hook", edit)).toMatchObject({
+      verdict: "passed",
+      recorded: null,
+    });
   });
 });

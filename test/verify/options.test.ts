@@ -88,6 +88,13 @@ describe("envelopes", () => {
       artifact: { path: name, sha256, size_bytes: Buffer.byteLength(text) },
       integrity: { method: "sha256", value: sha256 },
     });
+    expect(JSON.parse(text)).toMatchObject({
+      ...envelope.from,
+      kind: envelope.artifact.kind,
+      status: expect.any(String),
+      created_at: expect.stringMatching(/^\d{4}-\d\d-\d\dT[\d:]{8}Z$/),
+      thread_id: envelope.thread_id,
+    });
     return {
       summary: `${envelope.performative} ${envelope.to.eidolon} ${envelope.ise.assertion_grade}`,
       ...JSON.parse(text),
@@ -132,6 +139,19 @@ test("the text shows the failure without its control codes", () => {
       "  next        RUN/escalation.md\n",
     ].join("\n"),
   );
+});
+
+test("the text shows what a failed hook said, and not the tests", () => {
+  const hook = "echo Starting; echo 'Not logged in' >&2; exit 1";
+  const { stdout } = broken().memlint("verify", "--tests", check, "--fix-hook", hook, "--allow-unsafe-host");
+  expect(stdout.replace(/\/\S*\/runs\/[^/]+/g, "RUN").split("\n")).toEqual([
+    "escalated  The hook changed nothing in attempt 1, and exited with 1.",
+    "  hook said   Starting",
+    "              Not logged in",
+    "  hook log    RUN/logs/candidate-1/01-hook.log",
+    "  next        RUN/escalation.md",
+    "",
+  ]);
 });
 
 test("a program gets progress, and stops the run with a signal", async () => {

@@ -65,6 +65,29 @@ describe("a hook's changes", () => {
     expect(run).toMatchObject({ verdict: "out-of-scope", reason: `The hook changed ${changed}.` });
   });
 
+  test("are matched by route folders and absolute paths", async () => {
+    const repo = broken({
+      "app/(shop)/page.js": "",
+      "app/[id]/page.js": "",
+      "app/i/page.js": "",
+      "app/shop/page.js": "",
+    });
+    const hook = `${fix}; echo x | tee app/*/page.js`;
+    const { reason } = await repair(repo, hook, "--protect", "app/(shop)/**", "--protect", repo.path("app/[id]"));
+    expect(reason).toBe(
+      "The hook changed app/(shop)/page.js (protected by app/(shop)/**) and app/[id]/page.js (protected by app/[id]).",
+    );
+    const allowed = await repair(
+      repo,
+      `${fix}; echo x > 'app/[id]/page.js'`,
+      "--allow",
+      "app/[id]",
+      "--allow",
+      repo.path("src"),
+    );
+    expect(allowed.verdict).toBe("passed");
+  });
+
   test("do not include ignored files, or what the checks write", async () => {
     const tests = `touch test/report.xml; echo run >> 'data/my list.txt'; ${check}`;
     const run = await repair(
@@ -123,7 +146,7 @@ describe("the default protection", () => {
   ];
   const ordinary = ["src/latest.ts", "src/contest/x.ts", "inspect.py", "memory/pool.c"];
   const base = { files: new Set([...existing, ...ordinary, "pyproject.toml"]), prefix: "" };
-  const guard = guardFor(planRun({ tests: "pytest" }), base, () => "");
+  const guard = guardFor(planRun({ tests: "pytest" }), { ...base, read: () => "" });
 
   test("covers existing tests and all runner configuration, and nothing else", () => {
     const configuration = [
@@ -149,6 +172,7 @@ describe("the default protection", () => {
     ["./run.sh && sh -e 'ci/my check.sh' > out.txt", ["run.sh", "ci/my check.sh"]],
     ["CI=1 timeout 5 node --import ./setup.js check.js src/a.js", ["setup.js", "check.js"]],
     ["cd web && bash -c 'python3 smoke.py'", ["web/smoke.py"]],
+    ["uv run --frozen python smoke.py", ["smoke.py"]],
     ["npm test -- coupon", ["build.js", "ci/unit.sh"]],
     ["grep -q good src/a.txt; node --check src/a.js; python -m pytest src/a.py; tsc src/a.ts", []],
   ])("finds the scripts that `%s` runs", (command, scripts) => {

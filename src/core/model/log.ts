@@ -8,8 +8,9 @@ export interface Declaration extends Mention {
   label: string;
   /** A colon follows it at the start of an entry. */
   leads?: true;
-  /** The hash in `(cmd 3fa9c1d2)`. */
+  /** The two hashes in `(cmd 3fa9c1d2, code 8e41b07c55d3)`. */
   command?: string;
+  code?: string;
 }
 
 export interface Log {

@@ -8,7 +8,7 @@ const WORD = new RegExp(ID, "g");
 /** What follows and what precedes an id that stands in a list, as against one inside a sentence. */
 const AFTER = /[`*_\]]*\s*(?:[,;(:—–→]|-{1,2}[\s>]|=>|[/+]\s|\.(?:\s|$)|$)/y;
 const BEFORE = /(?<=^|[,;→]|[-=]>|\s[/+](?=\s))/y;
-const NOTE = /[`*_\]\s]*\((?:cmd\s+`?([0-9a-f]{6,64})|(invalidated))/iy;
+const NOTE = /[`*_\]\s]*\((?:cmd\s+`?([0-9a-f]{6,64})(?:`?,\s+code\s+`?([0-9a-f]{6,64}))?|(invalidated))/iy;
 const ARROW_BETWEEN = /^[\s`*_[\]()]*(?:→|-{1,2}>|=>)[\s`*_[]*$/;
 
 export interface Entries extends Pick<Log, "declarations"> {
@@ -84,12 +84,13 @@ export function readEntry(
       declaration.leads = true;
     const note = matchAt(NOTE, source, end);
     if (note?.[1]) declaration.command = note[1].toLowerCase();
+    if (note?.[2]) declaration.code = note[2].toLowerCase();
     entries.declarations.push(declaration);
 
     if (declaration.label === "superseded") {
       const { line, column } = declaration;
       const doubt = isPlainSupersession(source.slice(colon + 1)) ? {} : { qualified: true as const };
-      if (note?.[2]) entries.supersessions.push({ id, line, column, ...doubt });
+      if (note?.[3]) entries.supersessions.push({ id, line, column, ...doubt });
       if (previous && ARROW_BETWEEN.test(bare.slice(previous.end, index))) {
         const old = previous.declaration;
         entries.supersessions.push({ id: old.id, line: old.line, column: old.column, by: id, ...doubt });

@@ -1,12 +1,13 @@
 import { existsSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { dirname, isAbsolute } from "node:path";
+import { programPath } from "../../core/host/bubblewrap.ts";
 import { MemlintError } from "../../core/model/errors.ts";
 import type { Phase } from "../model.ts";
 import { scriptsNamedBy, shellWords } from "../scripts.ts";
 import type { Checkout } from "./checkout.ts";
-import { real, within } from "./paths.ts";
-import { toolPaths } from "./tools.ts";
+import { existingPath, liesIn } from "./paths.ts";
+import { programFoldersOf, toolPaths } from "./tools.ts";
 
 export interface SandboxOptions {
   /** The user's repository and the run folder, which no command may read. */
@@ -15,14 +16,16 @@ export interface SandboxOptions {
   mount: string[];
   /** The user's dependency folders, as absolute paths. */
   dependencies: string[];
+  /** The packages that those link to, which may lie in a hidden folder. */
+  linked: string[];
 }
 
 /** Gives the words that go before `sh -c COMMAND`. */
-export type Sandbox = (checkout: Checkout, phase: Phase, command: string) => [string, ...string[]];
+export type Sandbox = (checkout: Checkout, phase: Phase, command: string) => string[];
 
-export function bubblewrap({ secret, mount, dependencies }: SandboxOptions): Sandbox {
+export function bubblewrap({ secret, mount, dependencies, linked }: SandboxOptions): Sandbox {
   const searchPath = (process.env.PATH ?? "").split(":").filter(isAbsolute);
-  const program = searchPath.map((folder) => join(folder, "bwrap")).find((path) => existsSync(path));
+  const program = programPath("bwrap");
   if (!program) {
     throw new MemlintError(
       "--via bwrap needs bubblewrap, which is not on the PATH. On Linux, install it with `apt install bubblewrap` " +
@@ -33,20 +36,22 @@ export function bubblewrap({ secret, mount, dependencies }: SandboxOptions): San
   if (missing) throw new MemlintError(`--mount ${missing} does not exist.`);
 
   const existing = (paths: string[]): string[] =>
-    [...new Set(paths.flatMap((path) => real(path) ?? []))].filter((path) => path !== "/");
-  // Each is replaced by an empty folder that vanishes. A read-only /run would still offer its sockets.
+    [...new Set(paths.flatMap((path) => existingPath(path) ?? []))].filter((path) => path !== "/");
+  // These appear empty, and what is written there is discarded. Read-only would not do for /run, with its sockets.
   const emptied = existing([homedir(), "/tmp", "/var/tmp", tmpdir(), "/run"]).sort();
+  // These appear empty and read-only.
   const closed = outermost(existing(secret)).filter(
-    (path) => !emptied.some((folder) => within(path, folder) || within(folder, path)),
+    (path) => !emptied.some((folder) => liesIn(path, folder) || liesIn(folder, path)),
   );
+  // Brings back, read-only, those of the paths that would be hidden.
   const shown = (paths: string[]): string[] =>
     outermost(
-      paths.filter((path) => [...emptied, ...closed].some((folder) => path !== folder && within(path, folder))),
+      paths.filter((path) => [...emptied, ...closed].some((folder) => path !== folder && liesIn(path, folder))),
     ).flatMap((path) => ["--ro-bind", path, path]);
 
-  const programFolders = [...searchPath, ...dependencies.map((folder) => join(folder, "bin"))];
-  const tools = toolPaths(programFolders, real(homedir()) ?? homedir()).filter(
-    (path) => !secret.some((folder) => within(folder, path)),
+  const programFolders = [...searchPath, ...dependencies.flatMap(programFoldersOf)];
+  const tools = toolPaths(programFolders, existingPath(homedir()) ?? homedir()).filter(
+    (path) => !secret.some((folder) => liesIn(folder, path)),
   );
 
   return (checkout, phase, command) => {
@@ -62,14 +67,14 @@ export function bubblewrap({ secret, mount, dependencies }: SandboxOptions): San
       ...["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", ...(online ? ["--share-net"] : [])],
       ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
       ...[...emptied, ...closed].flatMap((folder) => ["--tmpfs", folder]),
-      ...shown([...tools, ...own, ...(online ? [...mount, ...existing(["/etc/resolv.conf"])] : [])]),
+      ...shown([...tools, ...linked, ...own, ...(online ? [...mount, ...existing(["/etc/resolv.conf"])] : [])]),
       ...(online ? mount.filter((path) => [...emptied, ...closed].includes(path)) : []).flatMap((path) => [
         "--ro-bind",
         path,
         path,
       ]),
-      ...["--bind", checkout.folder, checkout.folder],
-      ...checkout.mounts().flatMap(({ from, to }) => (from ? ["--ro-bind", from, to] : ["--tmpfs", to])),
+      // The checkout is a mount point of its own, so that a hook cannot replace it with a link.
+      ...[dirname(checkout.folder), checkout.folder].flatMap((folder) => ["--bind", folder, folder]),
       ...closed.flatMap((folder) => ["--remount-ro", folder]),
       ...["--chdir", checkout.root],
     ];
@@ -77,5 +82,5 @@ export function bubblewrap({ secret, mount, dependencies }: SandboxOptions): San
 }
 
 function outermost(paths: string[]): string[] {
-  return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && within(path, other)));
+  return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && liesIn(path, other)));
 }

@@ -1,12 +1,14 @@
-import { constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { constants, copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Change, isManifest } from "../protection.ts";
-import { type Mount, type Sharing, share } from "./dependencies.ts";
+import type { FileChange } from "../protection.ts";
+import { isJudgedByText } from "../test-files.ts";
+import { copyDependency, type Dependency, relocate } from "./dependencies.ts";
 import { fingerprint } from "./fingerprint.ts";
+import { createOverlay, type Overlay } from "./overlay.ts";
 import { hasRealParent, isLink } from "./paths.ts";
 import { despiteReadOnly, removeFolder } from "./program.ts";
 import { type Base, copyIndex } from "./snapshot.ts";
-import { excluding, gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
+import { excluding, gitBlobs, gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
 
 /** One candidate's private copy of the base. */
 export class Checkout {
@@ -15,14 +17,17 @@ export class Checkout {
   readonly root: string;
   /** What the files should be: the base, and then what the hook last left. */
   tree: string;
+  /** What to mount for each command. */
+  overlays: Overlay[] = [];
 
   readonly #base: Base;
+  /** Holds the checkout and all that belongs to it. */
+  readonly #home: string;
   readonly #stage: Stage;
   readonly #pack: string[];
   /** Dependencies and what the set-up made. They outlive a clean-up, and are never part of a patch. */
   #prepared: string[] = [];
   #seal: string | undefined;
-  readonly #mounts = new Map<string, Mount[]>();
 
   /** Without a `pack`, the checkout's repository borrows the user's objects. */
   constructor(base: Base, home: string, pack: string[]) {
@@ -31,6 +36,7 @@ export class Checkout {
     this.root = join(this.folder, base.prefix, ".");
     this.tree = base.tree;
     this.#base = base;
+    this.#home = home;
     this.#pack = pack;
     const settings = ["core.fileMode=true", "core.trustctime=true", "core.checkStat=default"];
     this.#stage = { ...base.stage, workTree: this.folder, index: join(home, "index"), settings };
@@ -52,54 +58,93 @@ export class Checkout {
     this.#writeRepository();
   }
 
-  async shareDependencies(sharing: Sharing, folders: string[]): Promise<void> {
-    for (const folder of folders) {
-      this.#mounts.set(join(this.folder, folder), await share(sharing, folder, this.#base.top, this.folder));
+  /** A linked project is overlaid where it lies, so that it still finds its own dependencies. */
+  overlayDependencies(dependencies: Dependency[], linked: string[]): void {
+    const projects = linked.filter((path) => !path.includes("/node_modules/") && existsSync(`${path}/.`));
+    this.overlays = projects.map((path) => createOverlay(path, path, this.#home));
+    for (const dependency of this.#makeRoomFor(dependencies)) {
+      const overlay = createOverlay(realpathSync(dependency.original), join(this.folder, dependency.place), this.#home);
+      relocate(dependency, this.#base.top, this.folder, overlay.changes);
+      this.overlays.push(overlay);
     }
-    this.#prepared = sharing === "mount" ? [] : folders;
   }
 
-  /** bubblewrap makes its mount points before it locks itself in, and would follow a link to do so. */
-  mounts(): Mount[] {
-    return [...this.#mounts].flatMap(([folder, mounts]) => (hasRealParent(folder) && !isLink(folder) ? mounts : []));
+  async copyDependencies(dependencies: Dependency[]): Promise<void> {
+    this.overlays = [];
+    for (const dependency of this.#makeRoomFor(dependencies)) {
+      const target = join(this.folder, dependency.place);
+      await copyDependency(dependency, target);
+      relocate(dependency, this.#base.top, this.folder, target);
+    }
+  }
+
+  /** Makes an empty folder for each dependency, and leaves out any whose place the hook's files have taken. */
+  #makeRoomFor(dependencies: Dependency[]): Dependency[] {
+    const placed = dependencies.filter(({ place }) => {
+      const target = join(this.folder, place);
+      if (place.startsWith("../")) rmSync(target, { recursive: true, force: true });
+      if (!existsSync(dirname(target)) && hasRealParent(dirname(target))) mkdirSync(dirname(target));
+      if (!hasRealParent(target) || isLink(target) || existsSync(target)) return false;
+      mkdirSync(target);
+      return true;
+    });
+    this.#prepared = placed.map(({ place }) => place);
+    return placed;
   }
 
   /** Keeps the files that the set-up added. Its edits to the tree are undone, or the patch would not be what passed. */
   async keepSetup(): Promise<void> {
     await this.revertEdits();
     const added = await gitList(this.#stage, ["ls-files", "-z", "--others", "--directory"]);
-    this.#prepared = added.map((path) => path.replace(/\/$/, ""));
+    this.#prepared.push(...added.map((path) => path.replace(/\/$/, "")));
   }
 
+  /** Notes the state of the prepared files, unless that is noted already. */
   sealPrepared(): void {
     this.#seal ??= this.#fingerprint();
   }
 
-  /** Whether the prepared files changed since they were sealed. If so, the next clean-up removes them. */
-  dropPreparedIfChanged(): boolean {
-    if (this.#seal === this.#fingerprint()) return false;
-    this.#prepared = [];
-    this.#seal = undefined;
-    return true;
+  preparedHaveChanged(): boolean {
+    return this.#seal !== this.#fingerprint();
   }
 
-  /** Takes the files as they are now for the tree, and tells how that differs from the base. */
-  async capture(): Promise<Change[]> {
+  /** Lets the next clean-up remove the prepared files. */
+  dropPrepared(): void {
+    this.#prepared = [];
+    this.#seal = undefined;
+  }
+
+  /** Makes the files as they are now the new `tree`, and tells how that differs from the base. */
+  async capture(): Promise<FileChange[]> {
     await stageAll(this.#stage, this.#prepared);
     const [tree, fields] = await Promise.all([
       gitId(this.#stage, ["write-tree"]),
       gitList(this.#stage, ["diff-index", "--cached", "-z", "--no-renames", this.#base.tree]),
     ]);
     this.tree = tree;
-    const text = async (id = ""): Promise<string> =>
-      /^0+$/.test(id) ? "" : (await gitOn(this.#stage, ["cat-file", "blob", id])).toString();
-    const changes: Change[] = [];
-    for (let index = 0; index < fields.length; index += 2) {
-      const [, , before, after] = (fields[index] as string).split(" ");
-      const path = fields[index + 1] as string;
-      changes.push(isManifest(path) ? { path, texts: [await text(before), await text(after)] } : { path });
+    const changes = Array.from({ length: fields.length / 2 }, (_, index) => ({
+      path: fields[2 * index + 1] as string,
+      ids: (fields[2 * index] as string).split(" ").slice(2, 4),
+    }));
+    const blobs = await gitBlobs(
+      this.#stage,
+      changes.flatMap(({ path, ids }) => (isJudgedByText(path) ? ids : [])),
+    );
+    const text = (id = ""): string => blobs.get(id) ?? "";
+    return changes.map(({ path, ids }) =>
+      isJudgedByText(path) ? { path, texts: [text(ids[0]), text(ids[1])] } : { path },
+    );
+  }
+
+  /** While `read` lasts, the checkout's repository has the whole of `tree` staged, as just before a commit. */
+  async whileStaged<Result>(read: () => Promise<Result>): Promise<Result> {
+    copyIndex(this.#stage.index, join(this.folder, ".git/index"));
+    writeFileSync(join(this.folder, ".git/objects/info/alternates"), `${this.#stage.objects}\n`);
+    try {
+      return await read();
+    } finally {
+      this.#writeRepository();
     }
-    return changes;
   }
 
   /** The files of the tree that have been edited or deleted since. */
@@ -120,11 +165,12 @@ export class Checkout {
   }
 
   remove(): Promise<void> {
-    return removeFolder(dirname(this.#stage.index));
+    return removeFolder(this.#home);
   }
 
   #fingerprint(): string {
-    return fingerprint(this.#prepared.map((path) => join(this.folder, path)));
+    const prepared = this.#prepared.map((path) => join(this.folder, path));
+    return fingerprint([...prepared, ...this.overlays.map(({ changes }) => changes)]);
   }
 
   /** A repository with the base as its one commit. Written directly, it costs less than starting `git init`. */

@@ -1,7 +1,6 @@
 import {
   existsSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   readlinkSync,
@@ -11,121 +10,131 @@ import {
   symlinkSync,
   writeFileSync,
 } from "node:fs";
+import { availableParallelism } from "node:os";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
-import { hasRealParent, isLink, real, within } from "./paths.ts";
+import { pathWithin } from "../../core/host/root.ts";
+import { existingPath, liesIn } from "./paths.ts";
 import { runProgram } from "./program.ts";
 import type { Base } from "./snapshot.ts";
 
-export type Sharing = "link" | "mount" | "copy";
-
-/** For the sandbox: `from`, read-only, at `to`. Without `from`, an empty folder that may be written. */
-export interface Mount {
-  from?: string;
-  to: string;
+/** A `node_modules` or a virtual environment of the user's, of which each checkout gets a private version. */
+export interface Dependency {
+  /** The absolute path by which the user knows it. */
+  original: string;
+  /** Where it goes, from the top of a checkout. An environment from outside the repository goes beside the checkout. */
+  place: string;
 }
 
-/** Where runners write inside `node_modules`. */
-export const caches = [".cache", ".vite", ".vite-temp", ".vitest", ".tmp"];
+const pythonProject = /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[^/]*\.txt|Pipfile)$/;
 
-/** The ignored dependency folders beside the base's files, from the top. */
-export function dependenciesOf({ top, files, folders }: Base): string[] {
-  return [...folders]
-    .flatMap((folder) => ["node_modules", ".venv", "venv"].map((name) => join(folder, name)))
-    .filter((path) => !folders.has(path) && !files.has(path) && existsSync(join(top, path, ".")));
+/** The ignored dependency folders beside the base's files, and the virtual environment that is in use. */
+export function dependenciesOf({ top, prefix, files, folders }: Base): Dependency[] {
+  const isEnvironment = (path: string): boolean => existsSync(join(path, "pyvenv.cfg"));
+  const byName = [...folders].flatMap((folder) =>
+    ["node_modules", ".venv", "venv"].map((name) => join(top, folder, name)),
+  );
+  const projects = new Set([".", prefix, ...[...files].filter((file) => pythonProject.test(file)).map(dirname)]);
+  const besideProjects = [...projects].flatMap((folder) =>
+    entriesOf(join(top, folder)).map((name) => join(top, folder, name)),
+  );
+  const inUse = ["VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"].map((name) =>
+    resolve(top, prefix, process.env[name] ?? ".venv"),
+  );
+  const found = [
+    ...byName.filter((path) => existsSync(`${path}/.`)),
+    ...[...besideProjects, ...inUse].filter(isEnvironment),
+  ];
+
+  const inside = found.filter((path) => liesIn(path, top));
+  const outside = found.filter((path) => !inside.some((other) => existingPath(other) === existingPath(path)));
+  return [...new Set([...inside, ...outside])]
+    .map((original, index) => ({ original, place: pathWithin(top, original) ?? `../environment-${index}` }))
+    .filter(({ place }) => !folders.has(place) && !files.has(place));
 }
 
-interface Move {
-  top: string;
-  checkout: string;
-  source: string;
-  target: string;
+function entriesOf(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
-/** Gives the checkout one dependency folder, with whatever led to the user's code leading to the checkout's. */
-export async function share(sharing: Sharing, folder: string, top: string, checkout: string): Promise<Mount[]> {
-  const move = { top, checkout, source: realpathSync(join(top, folder)), target: join(checkout, folder) };
-  const { source, target } = move;
-  if (!hasRealParent(target) || isLink(target) || existsSync(target)) return [];
-  const node = basename(folder) === "node_modules";
+/** Copies the folder, as clones where the file system can. The time goes on making files, which cores can share. */
+export async function copyDependency({ original }: Dependency, target: string): Promise<void> {
+  const source = realpathSync(original);
+  const flags = process.platform === "darwin" ? ["-RPpc"] : ["-a", "--reflink=auto"];
+  const names = readdirSync(source);
+  const parts = Math.min(availableParallelism(), 8, names.length);
+  mkdirSync(target, { recursive: true });
+  const copies = Array.from({ length: parts }, (_, part) =>
+    runProgram("cp", [...flags, "--", ...names.filter((_, index) => index % parts === part), target], { cwd: source }),
+  );
+  for (const result of await Promise.allSettled(copies)) if (result.status === "rejected") throw result.reason;
+}
 
-  if (sharing === "copy") {
-    await runProgram("cp", [...(process.platform === "darwin" ? ["-Rpc"] : ["-a", "--reflink=auto"]), source, target]);
-    for (const { name, link } of node ? packagesIn(move) : []) {
-      if (!link) continue;
-      rmSync(join(target, name));
-      symlinkSync(link, join(target, name));
-    }
-    for (const { name, text } of node ? [] : relocatedScripts(move)) writeFileSync(join(target, name), text);
-    return [];
+/** Writes into `folder` each link and script of the dependency that leads to the user's code, led to the checkout's. */
+export function relocate(dependency: Dependency, top: string, checkout: string, folder: string): void {
+  const source = realpathSync(dependency.original);
+  const target = join(checkout, dependency.place);
+  const moves: [from: string, to: string][] = [
+    [dependency.original, target],
+    [source, target],
+    [top, checkout],
+  ];
+  const replace = (name: string): string => {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    rmSync(join(folder, name), { force: true });
+    return join(folder, name);
+  };
+
+  for (const { name, written, destination } of linksIn(dependency)) {
+    const [from, to] = moves.find(([path]) => liesIn(destination, path)) ?? [];
+    const moved =
+      from && to ? relative(dirname(join(target, name)), join(to, relative(from, destination))) || "." : destination;
+    if (moved !== written) symlinkSync(moved, replace(name));
   }
 
-  if (sharing === "link") {
-    if (node) mirror(move, target, source);
-    else symlinkSync(source, target);
-    return [];
-  }
-
-  const aside = mkdtempSync(`${checkout}-dependencies-`);
-  if (node) {
-    // Nothing can be mounted on a path that a read-only folder lacks, so the caches need a mirror to live in.
-    const inner = ".memlint/node_modules";
-    mirror(move, aside, join(target, inner));
-    for (const name of [inner, ...caches]) mkdirSync(join(aside, name), { recursive: true });
-    const writable = caches.map((name) => ({ to: join(target, name) }));
-    // Packages from `npm link` or a `file:` dependency, which may lie in a hidden folder.
-    const linked = packagesIn(move)
-      .flatMap(({ link = "" }) => (isAbsolute(link) && !within(top, link) && real(link)) || [])
-      .map((path) => ({ from: path, to: path }));
-    return [...linked, { from: aside, to: target }, { from: source, to: join(target, inner) }, ...writable];
-  }
-  const scripts = relocatedScripts(move).map(({ name, text }, index) => {
-    writeFileSync(join(aside, String(index)), text, { mode: 0o755 });
-    return { from: join(aside, String(index)), to: join(target, name) };
-  });
-  return [{ from: source, to: target }, ...scripts];
-}
-
-/** A link for each package and not one for the folder, so that caches and `npm ci` stay out of the original. */
-function mirror(move: Move, folder: string, packages: string): void {
-  mkdirSync(folder, { recursive: true });
-  for (const { name, link } of packagesIn(move)) {
-    if (name.includes("/")) mkdirSync(dirname(join(folder, name)), { recursive: true });
-    symlinkSync(link ?? join(packages, name), join(folder, name));
+  // A virtual environment names its own place in its scripts, and the project's in its editable installs.
+  const paths = new RegExp(`(?:${moves.map(([from]) => from.replace(/[^\w/]/g, "\\$&")).join("|")})(?![\\w.-])`, "g");
+  for (const name of basename(dependency.original) === "node_modules" ? [] : scriptsIn(source)) {
+    const { size, mode } = statSync(join(source, name));
+    const text = size < 2 ** 20 ? readFileSync(join(source, name), "utf8") : "";
+    const moved = text.replace(paths, (path) => new Map(moves).get(path) as string);
+    if (moved !== text && !text.includes("\0")) writeFileSync(replace(name), moved, { mode });
   }
 }
 
-/** The packages and programs of a `node_modules`. For one that is a link, `link` is where it leads in the checkout. */
-function packagesIn(move: Move, scope = ""): { name: string; link?: string }[] {
-  const { top, checkout, source, target } = move;
-  return readdirSync(join(source, scope), { withFileTypes: true }).flatMap((entry) => {
+/** The projects outside the repository that `npm link` or a `file:` dependency has linked in. */
+export function linkedProjects(dependency: Dependency, top: string): string[] {
+  return linksIn(dependency)
+    .flatMap(({ destination }) => existingPath(destination) ?? [])
+    .filter((path) => !liesIn(path, top) && !liesIn(top, path) && !liesIn(path, realpathSync(dependency.original)));
+}
+
+/** The packages and programs of a `node_modules` that are symbolic links. */
+function linksIn(dependency: Dependency, scope = ""): { name: string; written: string; destination: string }[] {
+  if (basename(dependency.original) !== "node_modules") return [];
+  const folder = join(realpathSync(dependency.original), scope);
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const name = join(scope, entry.name);
-    if (caches.includes(name)) return [];
-    if (entry.isDirectory() && /^(?:@[^/]+|\.bin)$/.test(name)) return packagesIn(move, name);
-    if (!entry.isSymbolicLink()) return { name };
-    const original = resolve(source, scope, readlinkSync(join(source, name)));
-    const [from, to] = within(original, source) ? [source, target] : [top, checkout];
-    const moved = relative(join(target, scope), join(to, relative(from, original))) || ".";
-    return { name, link: within(original, from) ? moved : original };
+    if (entry.isDirectory() && /^(?:@[^/]+|\.bin)$/.test(name)) return linksIn(dependency, name);
+    if (!entry.isSymbolicLink()) return [];
+    const written = readlinkSync(join(folder, entry.name));
+    return { name, written, destination: isAbsolute(written) ? written : resolve(folder, written) };
   });
 }
 
-/** A virtual environment names its own place in its scripts, and the project's in its editable installs. */
-function relocatedScripts({ top, checkout, source }: Move): { name: string; text: Buffer }[] {
-  const namesIn = (folder: string): string[] =>
-    existsSync(join(source, folder))
-      ? readdirSync(join(source, folder), { withFileTypes: true })
+/** The files of a virtual environment that may hold a path, relative to it. Links are not followed, to write nothing through one. */
+function scriptsIn(environment: string): string[] {
+  const inFolder = (folder: string): string[] =>
+    existingPath(join(environment, folder)) === join(environment, folder) &&
+    existsSync(`${join(environment, folder)}/.`)
+      ? readdirSync(join(environment, folder), { withFileTypes: true })
           .filter((entry) => !entry.isSymbolicLink())
           .map((entry) => join(folder, entry.name))
       : [];
-  const editable = namesIn("lib")
-    .flatMap((python) => namesIn(join(python, "site-packages")))
-    .filter((name) => /\.(?:pth|egg-link)$|\/__editable__[^/]*\.py$/.test(name));
-  return [...namesIn("bin"), ...editable].flatMap((name) => {
-    const stats = statSync(join(source, name));
-    const text = stats.isFile() && stats.size < 2 ** 20 ? readFileSync(join(source, name), "utf8") : "";
-    const moved = text.replaceAll(top, (_, at: number) =>
-      /[\w.-]/.test(text[at + top.length] ?? "") ? top : checkout,
-    );
-    return moved === text || text.includes("\0") ? [] : { name, text: Buffer.from(moved) };
-  });
+  const installed = inFolder("lib")
+    .flatMap((python) => inFolder(join(python, "site-packages")))
+    .map((name) => (name.endsWith(".dist-info") ? join(name, "direct_url.json") : name))
+    .filter((name) => /\.(?:pth|egg-link)$|\/(?:_[^/]*editable[^/]*\.py|direct_url\.json)$/.test(name));
+  return [...inFolder("bin"), ...installed].filter((name) =>
+    statSync(join(environment, name), { throwIfNoEntry: false })?.isFile(),
+  );
 }

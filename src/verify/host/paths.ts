@@ -1,13 +1,15 @@
 import { existsSync, lstatSync, realpathSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, isAbsolute } from "node:path";
+import { pathWithin } from "../../core/host/root.ts";
 
-export function within(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+/** Whether `path` is absolute, and is `folder` or lies below it. */
+export function liesIn(path: string, folder: string): boolean {
+  return isAbsolute(path) && pathWithin(folder, path) !== undefined;
 }
 
-/** False if the parent is gone or is a link. A hook can plant one that leads out of its checkout. */
+/** False if the parent is gone or is a link. A hook can plant a link that leads out of its checkout. */
 export function hasRealParent(path: string): boolean {
-  return real(dirname(path)) === dirname(path);
+  return existingPath(dirname(path)) === dirname(path);
 }
 
 export function isLink(path: string): boolean {
@@ -15,6 +17,6 @@ export function isLink(path: string): boolean {
 }
 
 /** The path without symbolic links, or nothing if it does not exist. */
-export function real(path: string): string | undefined {
+export function existingPath(path: string): string | undefined {
   return existsSync(path) ? realpathSync(path) : undefined;
 }

@@ -4,16 +4,17 @@ import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { constants } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Exit } from "../model.ts";
-import { openLog } from "./log.ts";
-import { within } from "./paths.ts";
+import { openOutputFile } from "./output-file.ts";
+import { liesIn } from "./paths.ts";
 
 export interface Launch {
-  argv: [string, ...string[]];
+  argv: string[];
   cwd: string;
   env: Record<string, string | undefined>;
   /** The checkout. Whatever still runs in it afterwards is killed. */
   folder: string;
-  log: string;
+  /** Where the output is gathered. The file is gone afterwards. */
+  outputPath: string;
   seconds: number;
   signal: AbortSignal;
 }
@@ -27,10 +28,10 @@ export interface Finished extends Exit {
 const graceMilliseconds = 1000;
 
 /** Runs one of the user's commands. When it returns, nothing that the command started is left. */
-export async function runProcess({ argv, cwd, env, folder, log, seconds, signal }: Launch): Promise<Finished> {
+export async function runProcess({ argv, cwd, env, folder, outputPath, seconds, signal }: Launch): Promise<Finished> {
   const started = performance.now();
-  const file = openLog(log, (name) => send(-(child.pid as number), name));
-  const child: ChildProcess = spawn(argv[0], argv.slice(1), {
+  const file = openOutputFile(outputPath, (name) => send(-(child.pid as number), name));
+  const child: ChildProcess = spawn(argv[0] as string, argv.slice(1), {
     cwd,
     env,
     detached: true,
@@ -54,7 +55,7 @@ export async function runProcess({ argv, cwd, env, folder, log, seconds, signal 
     clearTimeout(timer);
     await stopping;
     send(-(child.pid as number), "SIGKILL");
-    killStrays(folder, log);
+    killStrays(folder, `${outputPath} (deleted)`);
     const exitCode = code ?? 128 + constants.signals[killedBy];
     return { exitCode, timedOut, milliseconds: Math.round(performance.now() - started), output: file.close() };
   } catch (error) {
@@ -74,14 +75,14 @@ async function stopGroup(leader: number): Promise<void> {
 }
 
 /**
- * A detached child has left the process group, but it still works in the checkout or writes to the log. A process
- * with a terminal is a person who is looking around, and one whose parent is memlint belongs to another step.
+ * Kills the children that left their process group, known by working in `folder` or writing to `output`. It spares
+ * a process with a terminal, which is a person looking around, and memlint's own children, which belong to another step.
  */
-function killStrays(folder: string, log: string): void {
+export function killStrays(folder: string, output?: string): void {
   if (process.platform !== "linux") return;
   for (const pid of readdirSync("/proc").filter((name) => /^\d+$/.test(name))) {
     try {
-      if (!within(readlinkSync(`/proc/${pid}/cwd`), folder) && readlinkSync(`/proc/${pid}/fd/1`) !== log) continue;
+      if (!liesIn(readlinkSync(`/proc/${pid}/cwd`), folder) && readlinkSync(`/proc/${pid}/fd/1`) !== output) continue;
       const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
       const [, parent, , , terminal] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
       if (terminal === "0" && Number(parent) !== process.pid) send(Number(pid), "SIGKILL");
@@ -91,7 +92,8 @@ function killStrays(folder: string, log: string): void {
   }
 }
 
-function send(target: number, signal: NodeJS.Signals | 0): boolean {
+/** Whether the process, or with a negative id the group, was there to get the signal. */
+export function send(target: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(target, signal);
   } catch {

@@ -2,6 +2,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -10,7 +11,9 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { MemlintError, messageOf } from "../../core/model/errors.ts";
+import { clearOldRuns, ownerFile, ownerName } from "./leftovers.ts";
 
+const runs = "memlint/runs";
 const reports = ["completion-report.json", "repair-failed-report.json"];
 const contents = [
   "logs",
@@ -27,34 +30,35 @@ export function runFiles(folder: string): string[] {
 /** What a run leaves behind. Names are relative to it. */
 export interface RunFolder {
   path: string;
-  /** Makes room for a file, and returns its path. */
-  place(name: string): string;
   read(name: string): Buffer;
   write(name: string, content: Buffer | string): void;
   writeJson(name: string, value: unknown): void;
+  /** Marks the run as ended, and clears the folders of old runs. */
+  close(): Promise<void>;
 }
 
 export function openRunFolder(gitDir: string, out: string | undefined): RunFolder {
   const path = create(gitDir, out);
-  const place = (name: string): string => {
-    mkdirSync(dirname(join(path, name)), { recursive: true });
-    return join(path, name);
-  };
   const write = (name: string, content: Buffer | string): void => {
-    writeFileSync(place(`${name}.partial`), content);
+    mkdirSync(dirname(join(path, name)), { recursive: true });
+    writeFileSync(join(path, `${name}.partial`), content);
     renameSync(join(path, `${name}.partial`), join(path, name));
   };
+  if (out === undefined) write(ownerFile, ownerName());
   return {
     path,
-    place,
     read: (name) => readFileSync(join(path, name)),
     write,
     writeJson: (name, value) => write(name, `${JSON.stringify(value, null, 2)}\n`),
+    close() {
+      if (out === undefined) rmSync(join(path, ownerFile), { force: true });
+      return clearOldRuns(join(gitDir, runs));
+    },
   };
 }
 
 function create(gitDir: string, out: string | undefined): string {
-  const folder = out ?? join(gitDir, "memlint/runs");
+  const folder = out ?? join(gitDir, runs);
   try {
     mkdirSync(folder, { recursive: true });
     const time = new Date()
@@ -69,6 +73,8 @@ function create(gitDir: string, out: string | undefined): string {
       existsSync(join(out, "run.json")) && readFileSync(join(out, "run.json"), "utf8").includes('"runDir"');
     if (taken && !earlier) throw new Error(`it already holds ${taken}, which is not from a run`);
     for (const name of contents) rmSync(join(out, name), { recursive: true, force: true });
+    // In the working tree, a run's files would count as a change to the code that it has just verified.
+    if (readdirSync(out).length === 0) writeFileSync(join(out, ".gitignore"), "*\n");
     return realpathSync(out);
   } catch (error) {
     throw new MemlintError(`Cannot use ${folder} as the run folder: ${messageOf(error)}. Choose another with --out.`);

@@ -9,8 +9,9 @@ import {
   utimesSync,
 } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { readDisk } from "../../core/host/disk-source.ts";
 import { findRepository, type Repository } from "../../core/host/repository.ts";
-import { within } from "./paths.ts";
+import { liesIn } from "./paths.ts";
 import { gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
 
 /** The user's working tree at the start of the run. */
@@ -64,7 +65,7 @@ async function treeOf(
   );
   await update("--force-remove", pathsOf(/^. 160000 /));
 
-  const inside = leftOut.filter((path) => path !== top && within(path, top)).map((path) => relative(top, path));
+  const inside = leftOut.filter((path) => path !== top && liesIn(path, top)).map((path) => relative(top, path));
   // A submodule's files become plain files of the base, since the checks need them.
   for (const folder of await stageAll(stage, inside)) {
     const nested = findRepository(join(top, folder)) as Repository;
@@ -87,8 +88,10 @@ export function commonDir(gitDir: string): string {
   return existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, "utf8").trim()) : gitDir;
 }
 
-export function baseText({ top }: Base, path: string): string {
-  return existsSync(join(top, path)) ? readFileSync(join(top, path), "utf8") : "";
+/** The text of a file in a folder, empty if it is not a file there. */
+export function textIn(folder: string, path: string): string {
+  const content = readDisk(folder, path);
+  return content instanceof Uint8Array ? Buffer.from(content).toString() : "";
 }
 
 /** Packs the base, for checkouts that cannot see the user's objects from inside a sandbox. Returns the pack's files. */

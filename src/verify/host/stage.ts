@@ -57,6 +57,19 @@ export async function gitList(stage: Stage, args: string[]): Promise<string[]> {
   return (await gitOn(stage, args)).toString().split("\0").slice(0, -1);
 }
 
+/** The texts of blobs, by id. An id that names nothing is left out. */
+export async function gitBlobs(stage: Stage, ids: string[]): Promise<Map<string, string>> {
+  const blobs = new Map<string, string>();
+  const output = ids.length > 0 ? await gitOn(stage, ["cat-file", "--batch"], `${ids.join("\n")}\n`) : Buffer.alloc(0);
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf("\n", at) + 1;
+    const [id = "", , size] = output.toString("utf8", at, start - 1).split(" ");
+    if (size !== undefined) blobs.set(id, output.toString("utf8", start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}
+
 export function excluding(paths: readonly string[]): string[] {
   return paths.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, "\\$&")}`);
 }
@@ -68,7 +81,7 @@ export function excluding(paths: readonly string[]): string[] {
 export async function stageAll(stage: Stage, leftOut: readonly string[]): Promise<string[]> {
   await gitOn(stage, ["add", "--update"]);
   const listing = await gitOn(stage, ["ls-files", "-z", "--others", "--exclude-standard", ...excluding(leftOut)]);
-  // Latin-1 carries any bytes there and back, and a file's name need not be UTF-8.
+  // A file's name need not be UTF-8. Latin-1 turns any bytes into a string and back.
   const names = listing.toString("latin1").split("\0").slice(0, -1);
   const files = names.filter((name) => !name.endsWith("/"));
   if (files.length > 0) {

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { countTests, diagnose } from "../../src/verify/diagnose.ts";
+import { readFailure } from "../../src/verify/failure.ts";
+import { countTests } from "../../src/verify/tally.ts";
 import { checkout } from "../support/project.ts";
 
 const files = [
@@ -17,7 +18,7 @@ const files = [
 const failed = { exitCode: 1, timedOut: false };
 
 function read(output, { phase = "tests", ...sources } = {}) {
-  const diagnosis = diagnose(output, phase, failed, {
+  const diagnosis = readFailure(output, phase, failed, {
     files: new Set(files),
     prefix: "",
     tops: ["/project"],

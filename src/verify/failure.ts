@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from "node:util";
 import { clipped, oneLine } from "../core/model/words.ts";
 import { lociIn, type Sources } from "./loci.ts";
-import type { Category, Diagnosis, Exit, Phase } from "./model.ts";
+import type { Category, Exit, Failure, Outcome, Phase } from "./model.ts";
+import { ranNoTest } from "./tally.ts";
 
 /** A line that names a failed test. The first pattern that matches anywhere is taken to be the runner's. */
 const failedTest = [
@@ -10,12 +11,14 @@ const failedTest = [
   /^\s*not ok \d+ (?:- )?(?!.*# TODO)(.+)/, // TAP
   /^\s*✖ (.+) \([\d.]+ms\)$/, // node --test on a terminal
   /^(?:FAILED|ERROR) (\S+\.py\b.*?)(?: - .*)?$/, // pytest
+  /^(?:FAIL|ERROR): (\S+ \(\S+\))/, // unittest
   /^test (.+) \.\.\. FAILED$/, // cargo test
   /^\s*--- FAIL: (\S+)/, // go test
 ];
 
 /** Where a runner starts to explain its failures. What passing tests printed before that is noise. */
-const failureReport = /^\s*(?:FAIL {2}|● (?!Console$)|not ok \d|✖ failing tests:|=+ (?:FAILURES|ERRORS) =|failures:$)/;
+const failureReport =
+  /^\s*(?:FAIL {2}|● (?!Console$)|not ok \d|✖ failing tests:|=+ (?:FAILURES|ERRORS) =|failures:$|={70}$)/;
 
 /** A line that says what went wrong. For one line, the first match wins. */
 const headlines: [Category, RegExp][] = [
@@ -27,30 +30,57 @@ const headlines: [Category, RegExp][] = [
   ["runtime", /^(?:Uncaught )?[\w.]*(?:Error|Exception)(?: \[\w+\])?:|^panic: |Segmentation fault/],
 ];
 
-const unrunnable = new RegExp(
-  [
-    /^\S*sh: .*(?:: (?:command )?not found|cannot open .*|can't cd to .*|No such file(?: or directory)?|Permission denied)$/,
-    /^No test(?: file)?s found|^Could not find '|^npm (?:error|ERR!) (?:Missing script|enoent Could not read package\.json)/,
-    /requireStack: \[\]/,
-    /^=* ?(?:no tests ran|\d+ deselected) in |^ERROR: (?:file or directory )?not found/,
-    /^\S*python[\d.]*: (?:No module named|can't open file)|^error: no test target|No rule to make target/,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-);
+/** A line that shows that the command, or what it was told to run, does not exist. It counts if no test failed. */
+const nothingToRun = [
+  /^\S*sh: .*(?:: (?:command )?not found|cannot open .*|can't cd to .*|No such file(?: or directory)?|Permission denied)$/,
+  /^npm (?:error|ERR!) (?:Missing script|No workspaces found|enoent Could not read package\.json)|No rule to make target/,
+  /^No test(?: file)?s found|^Could not find '|requireStack: \[\]|No projects matched the filter/, // node, jest, vitest
+  /^=* ?(?:no tests ran|\d+ deselected) in |^ERROR: (?:file or directory |module or package )?not found/, // pytest
+  /^\S*python[\d.]*: (?:No module named|can't open file)|^ImportError: Start directory is not importable|^NO TESTS RAN/,
+  /^stat .*: directory not found|^pattern \S+: |^no Go files in |^no packages to test|^go: (?:go.mod file not found|cannot find main module)/,
+  /(?:^|: )(?:package \S+ is not in (?:std|GOROOT)|no required module provides|cannot find module providing) /, // go
+  /^error: (?:no \w+ target|package ID specification|could not find `Cargo.toml`|no matching package|.* does not contain this feature)/,
+  /^error: Failed to spawn: /, // uv
+];
+
+/**
+ * An error about a package that is not installed. Runners report it as a failed test, though it says nothing of the
+ * code. A missing file of the project itself, such as `./cart.js` or `shop.cart`, is a real failure.
+ */
+const missingPackage = /Cannot find (?:module|package) '(?![./#~]|@\/)|ModuleNotFoundError: No module named '[^.']+'/;
+
+/** unittest makes up a failed test for a name on its command line that it cannot find. */
+const unknownToUnittest =
+  /^ERROR: .*_FailedTest.*\n-+\n(?:(AttributeError: .*)|ImportError: Failed to import test module: (\S+)\n(?:.+\n){1,40}?(ModuleNotFoundError: No module named '(?:\S*\.)?\2'))/m;
 
 const codeFrame = /^\s*>?\s*\d*\s*\|/;
 const mostFailing = 1000;
+const readAtEachEnd = 2 ** 21;
 
-export function diagnose(output: string, phase: Phase, exit: Exit, sources: Sources): Diagnosis {
+export function readFailure(
+  output: string,
+  phase: Phase,
+  exit: Exit & Pick<Outcome, "shortfall">,
+  sources: Sources,
+): Failure {
+  if (exit.shortfall) {
+    const assertion = `The command exited with 0, but it ${exit.shortfall}.`;
+    const unrunnable = exit.shortfall === ranNoTest ? { unrunnable: `it ${ranNoTest}` } : {};
+    return { category: "assertion", failing: [], assertion, loci: [], ...unrunnable };
+  }
   const lines = linesOf(output);
   const failing = failingIn(lines);
   const start = lines.findIndex((line) => failureReport.test(line));
   const reported = start > 0 ? [...lines.slice(start), ...lines.slice(0, start)] : lines;
   const { category, text } = headlineIn(reported) ?? {};
-  const stopped = failing.length === 0 && !exit.timedOut ? lines.find((line) => unrunnable.test(line)) : undefined;
-  const lastWords = lines.findLast((line) => line.trim() !== "");
-  const assertion = text ?? stopped ?? lastWords;
+  const stopped = exit.timedOut ? undefined : whyNoTestRan(lines, failing, text);
+  // A Go test's message has no label, only the place where it was logged.
+  const goMessage = lines.findLast(
+    (line, index) =>
+      /^ +\S+_test\.go:\d+: \S/.test(line) &&
+      lines.slice(index - 1, index + 2).some((near) => near.includes("--- FAIL")),
+  );
+  const assertion = text ?? stopped ?? goMessage ?? lines.findLast((line) => line.trim() !== "");
   return {
     category: categoryOf(category, phase, exit),
     failing,
@@ -64,18 +94,17 @@ export function diagnose(output: string, phase: Phase, exit: Exit, sources: Sour
   };
 }
 
-/** The totals in a runner's summary, where there is one. */
-export function countTests(output: string): { run: number; passed: number } | undefined {
-  const summary =
-    /^\s*Tests:? .*|^test result: .*|^=* ?\d+ (?:passed|failed)\b.* in [\d.]+s.*|^[#ℹ] (?:pass|fail) \d+$/gm;
-  const text = (stripVTControlCharacters(output.slice(-100_000)).match(summary) ?? []).join("\n");
-  const total = (pattern: RegExp): number =>
-    [...text.matchAll(pattern)].reduce((sum, match) => sum + Number(match[1] ?? match[2]), 0);
-  const passed = total(/(\d+) passed|pass (\d+)/g);
-  return text === "" ? undefined : { run: passed + total(/(\d+) failed|fail (\d+)/g), passed };
+function whyNoTestRan(lines: string[], failing: string[], headline = ""): string | undefined {
+  if (missingPackage.test(headline)) return headline;
+  const [, attribute, , module] = unknownToUnittest.exec(lines.join("\n")) ?? [];
+  if (attribute ?? module) return attribute ?? module;
+  return failing.length > 0 ? undefined : lines.find((line) => nothingToRun.some((pattern) => pattern.test(line)));
 }
 
-function linesOf(output: string): string[] {
+/** Of a long output, only the two ends are read. */
+function linesOf(whole: string): string[] {
+  const output =
+    whole.length > 2 * readAtEachEnd ? `${whole.slice(0, readAtEachEnd)}\n${whole.slice(-readAtEachEnd)}` : whole;
   // Cut first: the patterns are not all linear, and minified code comes as one line.
   const lines = output.split(/\r\n?|\n/).map((line) => line.slice(0, 1000));
   return stripVTControlCharacters(lines.join("\n")).split("\n");
@@ -87,7 +116,7 @@ function failingIn(lines: string[]): string[] {
     for (const [index, line] of lines.entries()) {
       const name = pattern.exec(line)?.[1];
       // node --test reports a suite as failed beside its tests.
-      const suite = name && (lines[index + 3]?.trim() === "type: 'suite'" || opened(lines, index, name));
+      const suite = name && (lines[index + 3]?.trim() === "type: 'suite'" || isSuite(lines, index, name));
       if (name && !suite && names.add(name.trim()).size === mostFailing) break;
     }
     if (names.size > 0) return [...names];
@@ -95,7 +124,8 @@ function failingIn(lines: string[]): string[] {
   return [];
 }
 
-function opened(lines: string[], index: number, name: string): boolean {
+/** Whether a failed name was announced earlier as a suite, with `▶`. */
+function isSuite(lines: string[], index: number, name: string): boolean {
   const line = lines[index] as string;
   return line.includes("✖") && lines.lastIndexOf(`${line.slice(0, line.indexOf("✖"))}▶ ${name}`, index) >= 0;
 }
@@ -138,6 +168,6 @@ function tapError(lines: string[], index: number): string {
 function categoryOf(found: Category | undefined, phase: Phase, { exitCode, timedOut }: Exit): Category {
   if (timedOut) return "timeout";
   if (phase === "lint") return found === "type" || found === "build" ? found : "lint";
-  // A script that only exits with 1 has made an assertion. The higher statuses are the shell's and the signals'.
+  // A plain script that fails is taken for a failed assertion. Statuses from 126 up come from the shell or a signal.
   return found ?? (exitCode >= 126 ? "runtime" : "assertion");
 }
