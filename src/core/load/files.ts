@@ -5,6 +5,7 @@ import { excessOf } from "../parse/limits.ts";
 import type { Memo } from "../parse/outline.ts";
 import type { Cache } from "./host/cache.ts";
 import { type Packed, pack, unpack } from "./packing.ts";
+import type { Reading } from "./reread.ts";
 
 export interface Caches {
   /** What each file yields, by path and version. */
@@ -54,15 +55,38 @@ export async function parseFiles(source: FileSource, paths: string[], caches: Ca
       files.push(unreadable(path, role, text.fault));
       continue;
     }
-    const { masked, found } = await findSensitive(text);
-    const parsed: LayerFile = { ...parseFile(path, role, masked, memo), ...(masked !== text && { sensitive: found }) };
-    makeComparable(parsed, text, masked);
-    const entry = pack(parsed);
+    const read = async (raw: string): Promise<Reading> => {
+      const { masked, found } = await findSensitive(raw);
+      const file: LayerFile = { ...parseFile(path, role, masked, memo), ...(masked !== raw && { sensitive: found }) };
+      makeComparable(file, raw, masked);
+      return { file, masked };
+    };
     const version = source.files.get(path);
+    const { file: parsed } = await (role === "continuity" ? readEdited(path, version, text, caches, read) : read(text));
+    const entry = pack(parsed);
     if (version) caches.files.set(path, version, entry);
     files.push(parsed.log ? unpack(path, entry) : parsed);
   }
   return files;
+}
+
+/** For the one large file that every session edits. Its masked text is kept, so that the next reading can tell what changed. */
+async function readEdited(
+  path: string,
+  version: string | undefined,
+  text: string,
+  { files }: Caches,
+  read: (text: string) => Promise<Reading>,
+): Promise<Reading> {
+  const { reread } = await import("./reread.ts");
+  const texts = files.beside("texts");
+  const [lastFile, lastText] = [files.latest<Packed>(path), texts.latest(path)];
+  const reading = await (lastFile && lastFile.version === lastText?.version
+    ? reread(text, { file: unpack(path, lastFile.entry), masked: lastText.entry[1] }, read)
+    : read(text));
+  if (version) texts.set(path, version, [null, reading.masked]);
+  texts.save();
+  return reading;
 }
 
 export function unreadable(path: string, role: Role, fault: string): LayerFile {

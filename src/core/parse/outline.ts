@@ -29,14 +29,15 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
   });
   const isIndentedCode = ({ type, line }: Block): boolean =>
     type === "code" && !/^ {0,3}[`~]/.test(shapes[start + line - 1] ?? "");
-  // Straight after a paragraph, and next to indented code, remark reads a list differently than at the top of a text.
+  const isHashHeading = ({ depth, line, endLine }: Block): boolean => depth !== undefined && line === endLine;
+  // Straight after a paragraph or definition, and next to indented code, remark reads a line differently than at the top of a text.
   // So no piece may start there.
   const canStart = (block: Block, above: Block | undefined): boolean =>
     !above ||
     !(
       isIndentedCode(block) ||
       isIndentedCode(above) ||
-      (block.children && above.type === "paragraph" && above.endLine + 1 === block.line)
+      (above.type === "paragraph" && above.endLine + 1 === block.line && !isHashHeading(block))
     );
 
   while (start < shapes.length) {

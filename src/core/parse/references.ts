@@ -29,5 +29,5 @@ export function readReferences(doc: Document): Reference[] {
     ...findDestinations(doc)
       .filter(({ start }) => !doc.isInside(start, "struck"))
       .map(({ start, url }): Reference => ({ kind: "path", target: url, ...doc.point(start) })),
-  ];
+  ].sort((a, b) => a.line - b.line);
 }

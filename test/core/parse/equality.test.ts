@@ -70,7 +70,7 @@ describe("a shape reads as its text does", () => {
 
   test("for display text", () => {
     const text = textFrom(
-      ..."* ** _ __ ` `` ~~ \\ x a_b . ( ) [ ] é &amp; <b> < > <!-- --> a@b.c".split(" "),
+      ..."* ** _ __ ` `` ~~ \\ x a_b . ( ) [ ] é &amp; <b> < > <!-- --> <a:b>".split(" "),
       " ",
       " ",
       "two words",
@@ -166,7 +166,13 @@ describe("a cached run equals an uncached one", () => {
       const fresh = await results(repo.root, false);
       expect([await results(repo.root, true), await results(repo.root, true)]).toEqual([fresh, fresh]);
     }
-    expect(readdirSync(repo.path(".git/memlint/cache")).sort()).toEqual(["disk", "git", "pieces"]);
+    expect(readdirSync(repo.path(".git/memlint/cache")).sort()).toEqual([
+      "disk",
+      "disk-texts",
+      "git",
+      "git-texts",
+      "pieces",
+    ]);
   });
 
   test("after an edit that keeps size and modification time", async () => {

@@ -10,6 +10,8 @@ export type Entry<Data = unknown> = [data: Data, prose: string];
 /** Results by a key and a version that say all that they depend on. What it returns is shared, and must not be changed. */
 export interface Cache {
   get<Data>(key: string, version: string): Entry<Data> | undefined;
+  /** The last entry that was set for a key. Asking for it does not keep it in the cache. */
+  latest<Data>(key: string): { version: string; entry: Entry<Data> } | undefined;
   set(key: string, version: string, entry: Entry): void;
   /** Stores what is new. A cache that cannot be written is simply not kept. */
   save(): void;
@@ -37,6 +39,10 @@ export function openCache(repository: Repository | undefined, name: string): Cac
       if (!row) return undefined;
       row.isUsed = true;
       return row.entry as Entry<Data>;
+    },
+    latest<Data>(key: string) {
+      stored ??= read(file);
+      return stored.newest.get(key) as { version: string; entry: Entry<Data> } | undefined;
     },
     set(key, version, entry) {
       stored ??= read(file);
