@@ -34,7 +34,7 @@ function isCode(value: string): boolean {
   const { 1: chain = "", 2: bracket } = expression.exec(value) ?? [];
   const names = chain.split(/\W+/);
   // `Summer.2031x` is no expression, nor is a token with dots in it, but `base64.b64encode(` is.
-  if (bracket) return /[._]/.test(chain) || (chain.length > 2 && isWords(chain));
+  if (bracket) return /[._:]/.test(chain) || (chain.length > 2 && isWords(chain));
   const hasWord = names.some((name) => name.length > 3 && isWords(name));
   return names.length > 1 && hasWord && names.every((name) => name.length <= 12 || isWords(name));
 }

@@ -19,6 +19,18 @@ const formats: [kind: string, format: RegExp][] = [
   ["an Atlassian token", /AT[AC]TT3[\w=-]{100,}/],
   ["an Airtable token", /pat[A-Za-z\d]{14}\.[a-f\d]{64}/],
   ["a Terraform token", /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}/],
+  ["a Discord bot token", /[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}(?![\w.-])/],
+  ["an Azure credential", /[\w~.-]{3}\dQ~[\w~.-]{30,33}[\w~-]|[A-Za-z\d]{52}JQQJ9[A-Za-z\d]{27}/],
+  ["an Amazon Bedrock key", /ABSK[A-Za-z\d+/]{100,}={0,2}/],
+  ["a Twilio key", /SK[a-f\d]{32}\b/],
+  ["a Mailchimp key", /[a-f\d]{32}-us\d{1,2}\b/],
+  ["a Mapbox token", /sk\.eyJ[\w-]{40,}\.[\w-]{20,}/],
+  ["a Dropbox token", /sl\.(?:u\.)?[\w-]{130,}/],
+  ["a Meta token", /(?<!\+|[^/]\/)EAA[A-Za-z\d]{100,}(?![\w+/=])/],
+  ["an Artifactory key", /(?<!\+|[^/]\/)AKCp[A-Za-z\d]{69}\b/],
+  ["a NuGet key", /oy2[a-z\d]{43}\b/],
+  ["a Dynatrace token", /dt0[a-z]\d\d\.[A-Z\d]{24}\.[A-Z\d]{64}/],
+  ["an API key", /ctx7sk-[a-f\d-]{36}/],
   ["an API key", /(?:fm[12][ar]?|sntrys)_[\w+/=-]{80,}/],
   ["an API key", /(?<![-_])(?:key|fc)-[a-f\d]{32}(?![\w-])|pat-(?:na|eu)\d-[a-f\d-]{36}|NRAK-[A-Z\d]{27}/],
   ["an API key", /re_[A-Za-z\d]{8}_[A-Za-z\d]{24}\b|dp\.(?:pt|ct|sa|st(?:\.[\w-]{2,35})?)\.[A-Za-z\d]{40,}/],
@@ -26,11 +38,24 @@ const formats: [kind: string, format: RegExp][] = [
 
 /** What starts a key whose random part is too short, or too like a hash, to tell by itself. */
 const prefixes = [
-  ["sk-", "sk_", "csk-", "pcsk_", "nvapi-", "tvly-", "lsv2_", "jina_", "wandb_v1_", "e2b_"], // models and their tools
+  ["sk-", "sk_", "csk-", "pcsk_", "nvapi-", "tvly-", "lsv2_", "jina_", "wandb_v1_", "e2b_", "tgp_v1_", "fw_"], // models and their tools
   ["sbp_", "sb_secret_", "napi_", "npg_", "pscale_tkn_", "pscale_pw_", "pscale_oauth_", "AVNS_"], // databases
   ["dop_v1_", "doo_v1_", "dor_v1_", "rnd_", "pul-", "HRKU-", "fo1_", "hvs."], // hosting
-  ["sntryu_", "PMAK-", "rubygems_", "bkua_", "CCIPAT_", "sqp_", "squ_", "sqa_", "sgp_", "CFPAT-"], // development
-  ["whsec_", "sq0atp-", "sq0csp-", "xkeysib-", "xoxc-", "xoxe-"], // payments and messages
+  [
+    "sntryu_",
+    "PMAK-",
+    "rubygems_",
+    "bkua_",
+    "CCIPAT_",
+    "sqp_",
+    "squ_",
+    "sqa_",
+    "sgp_",
+    "CFPAT-",
+    "hcaik_",
+    "lin_oauth_",
+  ], // development
+  ["whsec_", "sq0atp-", "sq0csp-", "xkeysib-", "xoxc-", "xoxe-", "xoxe.", "shippo_live_"], // payments and messages
 ].flat();
 
 const prefixed = new RegExp(
@@ -55,7 +80,7 @@ const isRandom = (value: string): boolean => (/^[A-Z\d]+$/.test(value) ? !isStan
 /** Both cases, and less than half of it the humps of a name such as `test_ShouldReturn404WhenMissing`. */
 function isScrambled(value: string): boolean {
   const humps = value.match(/[A-Z](?=[a-z]{0,2}[aeiouy])[a-z]{2,}/g) ?? [];
-  return /[A-Z]/.test(value) && /[a-z][A-Z\d]/.test(value.slice(-32)) && humps.join("").length < value.length / 2;
+  return /[A-Z]/.test(value) && /[g-z]/.test(value.slice(-32)) && humps.join("").length < value.length / 2;
 }
 
 const searches = [

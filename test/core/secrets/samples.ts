@@ -53,7 +53,21 @@ export const unlistedTokens = [
   ["an Atlassian token", `ATATT3${random(100)}_${random(76)}=${hex(8).toUpperCase()}`],
   ["an Airtable token", `pat${random(14)}.${hex(64)}`],
   ["a Terraform token", `${random(14)}.atlasv1.${random(67)}`],
+  ["a Discord bot token", `MTA${random(23)}.G${random(5)}.${random(38)}`],
+  ["an Azure credential", `${random(3)}8Q~${random(34)}`],
+  ["an Azure credential", `${random(52)}JQQJ99BA${random(24)}`],
+  ["an Amazon Bedrock key", `ABSK${random(128)}`],
+  ["a Twilio key", `SK${hex(32)}`],
+  ["a Mailchimp key", `${hex(32)}-us14`],
+  ["a Mapbox token", `sk.eyJ${random(60)}.${random(22)}`],
+  ["a Dropbox token", `sl.${random(135)}`],
+  ["a Meta token", `EAA${random(150)}`],
+  ["an Artifactory key", `AKCp${random(69)}`],
+  ["a NuGet key", `oy2${random(43).toLowerCase()}`],
+  ["a Dynatrace token", `dt0c01.${random(24).toUpperCase()}.${random(64).toUpperCase()}`],
   ...[
+    `ctx7sk-${uuid}`,
+    `lin_oauth_${hex(64)}`,
     `sk-ant-oat01-${random(80)}`,
     `sk-proj-${random(48)}`,
     `sk-or-v1-${hex(64)}`,
@@ -119,6 +133,7 @@ export const credentialsInText = [
 
 export const harmless = {
   prose: [
+    '{"password": "минимум8символов", "newPassword": "סיסמה-8-תווים", "oldPassword": "कम-से-कम-8"}',
     '{"password": "请输入至少8位的密码"}',
     '{"password": "パスワードは8文字以上です"}',
     '{"password": "비밀번호는8자이상"}',
@@ -135,6 +150,7 @@ export const harmless = {
     '"password": "debe tener ocho caracteres"',
   ],
   "a validation rule": [
+    '{"password": "isLength:8,64", "newPassword": "required;minlength(8)", "oldPassword": "Password::min(8)"}',
     '{"password": "required|min:8"}',
     "'password' => 'required|string|min:12|max:64|confirmed',",
     "'current_password' => 'sometimes|nullable',",
@@ -151,6 +167,7 @@ export const harmless = {
     "password: >=12chars",
   ],
   "a route": [
+    '{"password": "POST:/v1/password", "resetPassword": "auth/reset-password2"}',
     '{"password": "/account/:id/password"}',
     '{"resetPassword": "/v2/reset?step=1"}',
     '{"resetPassword": "/reset/{token}"}',
@@ -164,6 +181,7 @@ export const harmless = {
     "It redirects to /home/offers. The route `/home/wishlist` is gone, and so is the /home/deals page.",
   ],
   "an algorithm": [
+    '{"password": "pbkdf2:sha256:600000", "secret": "bcrypt-12", "signing key": "Ed25519Signature2020"}',
     '{"encryption key": "XChaCha20Poly1305"}',
     '{"password": "PBKDF2-HMAC-SHA256"}',
     '{"password": "PBKDF2WithHmacSHA512"}',
@@ -182,6 +200,7 @@ export const harmless = {
     "postgres://localhost:5432/shop2?user=app@tenant and postgres://app:${DB_PASSWORD}@db/a#b",
   ],
   "an id": [
+    `https://github.com/shop/api/pull/1/files#diff-${hex(32)}R31`,
     `pi_${random(24)}, msg_01${random(22)}, chatcmpl-${random(29)}, user_${random(27)}, dpl_${random(28)}`,
     `pk_live_${random(99)}, cs_test_${random(58)}, phc_${random(43)}, sb_publishable_${random(32)}`,
     `resp_${hex(48)}, build-${hex(40)}, cache-key-${hex(32)}, session_id=${uuid}, task-${uuid}`,
