@@ -27,6 +27,7 @@ import deletedFact from "./drift/deleted-fact.ts";
 import lostFact from "./drift/lost-fact.ts";
 import orphanGap from "./drift/orphan-gap.ts";
 import rewrittenLog from "./drift/rewritten-log.ts";
+import staleReference from "./drift/stale-reference.ts";
 import suspectLink from "./drift/suspect-link.ts";
 import undeclaredReference from "./drift/undeclared-reference.ts";
 import unknownReference from "./drift/unknown-reference.ts";
@@ -62,6 +63,7 @@ export const families: Record<string, Rule[]> = {
     unknownReference,
     brokenOrigin,
     brokenLink,
+    staleReference,
     adrMismatch,
     undeclaredReference,
     suspectLink,

@@ -68,6 +68,10 @@ export interface Rule {
   needs?: ("facts" | "logs")[];
   /** It reads `outside`. That is costly, so it is gathered for the parent of a change only if such a rule fired. */
   looksOutside?: true;
+  /** It reads `outside.stale`, which takes the history of the code or a change to it. */
+  needsHistory?: true;
+  /** The text format shows findings with the same message once, and lists their other places. */
+  foldsRepeats?: true;
   /** `--fix` can repair it. */
   fixes?: true;
   /** Its findings are housekeeping, which the text format folds into one line that ends with this advice. */

@@ -6,13 +6,16 @@ import type { Masked, Report } from "./rule.ts";
 /** What was masked when the memory files were read. */
 export function maskedInMemory(graph: Graph, rule: Sensitive["rule"]): Masked[] {
   return graph.layer.files
-    .filter(({ path, sensitive }) => sensitive && isMemoryPath(path))
+    .filter(
+      ({ path, role, sensitive }) =>
+        sensitive && (isMemoryPath(path) || (rule === "secret-material" && role === "instructions")),
+    )
     .flatMap(({ path, sensitive = [] }) => sensitive.map((found) => ({ ...found, file: path })))
     .filter((found) => found.rule === rule);
 }
 
-export function sensitiveReport(masked: Masked, cure: string): Report {
-  const ignore = isMemoryPath(masked.file) ? "" : `, or list the file in ${SCAN_IGNORE}`;
+export function sensitiveReport(masked: Masked, cure: string, isMemory = true): Report {
+  const ignore = isMemory ? "" : `, or list the file in ${SCAN_IGNORE}`;
   const waiver = `If it is harmless, add lint:allow-secret-material to the line${ignore}.`;
   return { at: masked, key: masked.kind, message: `This line holds ${masked.kind}. ${cure} ${waiver}` };
 }

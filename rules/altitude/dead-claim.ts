@@ -7,6 +7,7 @@ import { defineRule } from "../rule.ts";
 
 interface Cause {
   key: string;
+  glob?: string;
   message: string;
 }
 
@@ -20,7 +21,14 @@ export default defineRule({
       for (const claim of fact.claims ?? []) {
         const answer = isCodeClaim(claim) && outside.claims.get(claim);
         const causes = answer ? faultsOfSearch(claim, answer) : claim.kind === "unclear" ? faultsOfForm(claim) : [];
-        for (const cause of causes) yield { at: within(fact, claim), about: fact, ...cause };
+        // Where git can say what became of a glob's files, stale-reference does.
+        const isStale = (glob: string | undefined): boolean =>
+          outside.stale.some(
+            ({ form, file, text }) =>
+              form === "glob" && file === fact.file && glob?.replace(/^\.?\//, "").startsWith(text),
+          );
+        for (const { glob, ...cause } of causes)
+          if (!isStale(glob)) yield { at: within(fact, claim), about: fact, ...cause };
       }
     }
     for (const glob of outside.idleCodeGlobs) {
@@ -48,7 +56,8 @@ function faultsOfSearch(claim: CodeClaim, { fault, idleGlobs, isEmpty, unread, m
   // A `require:` with no file at all is broken, and that is `required-code`'s to report.
   if (isEmpty && claim.kind === "require") return [];
 
-  const causes = idleGlobs.map((glob) => ({
+  const causes: Cause[] = idleGlobs.map((glob) => ({
+    glob,
     key: `${key} ${glob}`,
     message: `\`${glob}\` matches no file, so ${subject} checks nothing there. ${adviceOn(glob)}`,
   }));

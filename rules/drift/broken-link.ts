@@ -1,13 +1,18 @@
-import { linkedPath } from "../../src/core/model/link-target.ts";
-import { within } from "../../src/core/model/position.ts";
+import { factAt } from "../../src/core/graph/graph.ts";
+import { waysOfLink } from "../../src/core/model/link-ways.ts";
+import { groupBy } from "../../src/core/model/lists.ts";
+import { where, within } from "../../src/core/model/position.ts";
 import { didYouMean } from "../../src/core/model/suggest.ts";
 import { defineRule } from "../rule.ts";
+import { fateOf, renameFix } from "../stale-names.ts";
 
 export default defineRule({
   name: "broken-link",
   severity: "warning",
   needs: ["facts", "logs"],
   looksOutside: true,
+  fixes: true,
+  foldsRepeats: true,
   *check({ graph, outside }) {
     const { files } = graph.layer;
     let pages: Set<string> | undefined;
@@ -18,7 +23,9 @@ export default defineRule({
       return pages.has(page) || graph.get(page.replace(/^thread-/, ""))?.box !== undefined;
     };
 
-    for (const { path, references, facts = [] } of files) {
+    const staleByLine = groupBy(outside.stale, where);
+    for (const file of files) {
+      const { path, references, facts = [] } = file;
       if (!references?.length) continue;
       // What follows `serves` is for broken-trace to judge.
       const targets = new Set(
@@ -29,16 +36,31 @@ export default defineRule({
       for (const reference of references) {
         const { kind, target, line, column } = reference;
         const at = within({ file: path }, reference);
-        const isBroken =
-          kind === "path"
-            ? outside.missing.has(linkedPath(path, target) ?? "")
-            : target.includes("-") && !graph.get(target) && !isPage(target) && !targets.has(`${line}:${column}`);
-        if (!isBroken) continue;
-        const message =
-          kind === "path"
-            ? `The link to ${target} leads nowhere: there is no ${linkedPath(path, target)}. Correct or remove it.`
-            : `[[${target}]] names no fact or log.${didYouMean(graph.suggest(target)) || " Correct or remove it."}`;
-        yield { at, about: facts.findLast((fact) => fact.line <= line && line <= fact.endLine), key: target, message };
+        if (kind === "wiki") {
+          if (!target.includes("-") || graph.get(target) || isPage(target) || targets.has(`${line}:${column}`))
+            continue;
+          const cure = didYouMean(graph.suggest(target)) || " Correct or remove it.";
+          yield { at, about: factAt(graph, at), key: target, message: `[[${target}]] names no fact or log.${cure}` };
+          continue;
+        }
+        const ways = waysOfLink(file, target);
+        if (ways.length === 0 || !ways.every((way) => outside.missing.has(way))) continue;
+        const inLine = staleByLine.get(where(at)) ?? [];
+        const stale = inLine.find(
+          (name) => name.form === "link" && name.column >= column && name.column <= column + "mdc:".length,
+        );
+        if (reference.isExample && !stale) continue;
+        const labels = inLine.filter(({ form, was }) => form === "label" && was === stale?.was);
+        const fix = stale?.replacement ? renameFix([stale, ...labels]) : undefined;
+        const cause = stale ? fateOf(stale) : `there is no ${ways[0]}`;
+        const cure = fix ? "`memlint lint --fix` follows the rename." : "Correct or remove it.";
+        yield {
+          at,
+          about: factAt(graph, at),
+          key: target,
+          message: `The link to ${target} leads nowhere: ${cause}. ${cure}`,
+          fix,
+        };
       }
     }
   },

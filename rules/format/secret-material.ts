@@ -8,6 +8,10 @@ export default defineRule({
   reportsMasked: true,
   check: ({ graph, credentials = [] }) =>
     [...maskedInMemory(graph, "secret-material"), ...credentials].map((masked) =>
-      sensitiveReport(masked, "Replace it with (REDACTED), and rotate it if it was ever committed or shared."),
+      sensitiveReport(
+        masked,
+        "Replace it with (REDACTED), and rotate it if it was ever committed or shared.",
+        graph.fileAt(masked.file) !== undefined,
+      ),
     ),
 });

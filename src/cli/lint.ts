@@ -1,13 +1,14 @@
 import type { Command as Program } from "commander";
+import type { Graph } from "../core/graph/graph.ts";
 import { packageVersion } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { maskedLines } from "../core/load/files.ts";
 import { MemlintError } from "../core/model/errors.ts";
-import type { Diagnosis } from "../core/model/finding.ts";
-import { BASELINE } from "../core/model/layout.ts";
+import type { Diagnosis, Summary } from "../core/model/finding.ts";
+import { BASELINE, CONTINUITY } from "../core/model/layout.ts";
 import type { OptionTable, ValuesOf } from "../core/model/options.ts";
 import { inert } from "../core/model/terminal.ts";
-import { plural } from "../core/model/words.ts";
+import { listed, plural } from "../core/model/words.ts";
 import { type LintOptions, lint } from "../lint/commands.ts";
 import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
 import { renderFindings, unfolded } from "../lint/report/text.ts";
@@ -74,7 +75,6 @@ async function report(
   const result = resultOf(layer?.graph, findings, unchecked);
   // The other formats have no place to say it.
   if (unchecked && flags.format !== "text" && flags.format !== "json") writeNote(unchecked);
-  const { live, archived, sessions } = result.summary;
   const { fails, limit } = verdictOf(result.summary, flags);
   if (fails) process.exitCode = 1;
 
@@ -91,13 +91,25 @@ async function report(
       verbose,
       colors,
       sources,
-      scope: layer
-        ? `${plural(live, "live fact")}, ${archived} archived and ${plural(sessions, "log")}`
-        : plural(flags.scanFiles?.length ?? 0, "file"),
+      scope: layer ? scopeOf(layer.graph, result.summary) : plural(flags.scanFiles?.length ?? 0, "file"),
+      isOutsideGit: layer?.graph.fileAt(CONTINUITY) && !layer.repository,
       accepted: accepted?.length ?? 0,
       limit,
     });
   });
+}
+
+function scopeOf(graph: Graph, { live, archived, sessions }: Summary): string {
+  if (graph.fileAt(CONTINUITY))
+    return `${plural(live, "live fact")}, ${archived} archived and ${plural(sessions, "log")}`;
+  const records = graph.layer.files.filter(({ role }) => role === "record").length;
+  const notes = graph.layer.files.length - records;
+  return listed(
+    [
+      notes > 0 || records === 0 ? plural(notes, "note") : "",
+      records > 0 ? plural(records, "decision record") : "",
+    ].filter(Boolean),
+  );
 }
 
 async function renderForCi(format: string, findings: Diagnosis[], root: string): Promise<string> {

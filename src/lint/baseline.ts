@@ -1,5 +1,5 @@
 import { writeAll } from "../core/host/writes.ts";
-import { openLayer } from "../core/load/open-layer.ts";
+import { openMemory } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
 import { BASELINE } from "../core/model/layout.ts";
 import { readOne } from "../core/model/source.ts";
@@ -8,9 +8,9 @@ import { canBeAccepted, diagnose } from "./lint.ts";
 
 /** Accepts today's findings in place of any earlier baseline, and says how many they are. */
 export async function writeBaseline(options: LayerOptions): Promise<number> {
-  const layer = await openLayer(options);
+  const layer = await openMemory(options);
   const { root, source } = layer;
-  const findings = (await diagnose(layer)).filter(canBeAccepted);
+  const findings = (await diagnose(layer)).findings.filter(canBeAccepted);
   const old = readOne(source, BASELINE);
   const before = "fault" in old ? null : Buffer.from(old).toString();
   writeAll(root, [{ path: BASELINE, before, after: baselineText(findings.map(({ identity }) => identity)) }]);

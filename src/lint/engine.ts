@@ -43,9 +43,14 @@ export function runRules(context: Context, config: Config, rules: Rule[] = allRu
       findings.push(change && rule.neverNew ? { ...finding, preexisting: true } : finding);
     }
     // Whether a rule that compares two states fires depends on the change, so its suppressions are never idle.
-    if (!rule.compares) suppressions.ran(rule.name);
+    // Nor are those of a rule that did not get the history it needs.
+    if (!rule.compares && (!rule.needsHistory || context.outside.hasHistory)) suppressions.ran(rule.name);
   }
   return findings.sort(byPlace);
+}
+
+export function needsHistory(rules: Rule[], config: Config): boolean {
+  return rules.some((rule) => rule.needsHistory && levelOf(rule, config) !== "off");
 }
 
 function levelOf({ name, severity, strict, onlyStrict }: Rule, { rules, preset }: Config): Severity | "off" {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Context, Rule } from "../../rules/rule.ts";
+import { brokenByChange } from "../core/code/names/in-change.ts";
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Config } from "../core/config/config.ts";
 import { changeBetween } from "../core/graph/change.ts";
@@ -19,7 +20,7 @@ import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { addedConfigSecrets } from "./credentials.ts";
 import { findDroppedGuards } from "./dropped.ts";
-import { runRules } from "./engine.ts";
+import { needsHistory, runRules } from "./engine.ts";
 import { findLostFacts } from "./lost-facts.ts";
 import { markOldFindings, oldDamageIn, type Parent } from "./old-findings.ts";
 
@@ -57,7 +58,7 @@ export async function inspectChange(
   if (!unchecked && [graph, ...parents.map((parent) => parent.graph)].every(({ layer }) => layer.files.length === 0))
     throw noMemory(options.root);
 
-  const outside = await gatherOutside(source, graph, config, caches);
+  const outside = await gatherOutside(layer, config);
   if (comparison.commits) {
     const [{ servingCommits }, { commitTags }] = await Promise.all([
       import("../core/host/history.ts"),
@@ -66,6 +67,7 @@ export async function inspectChange(
     outside.tags = [...outside.tags, ...commitTags(servingCommits(repository, comparison.commits))];
   }
   const graphs = parents.map((parent) => parent.graph);
+  if (needsHistory(rules, config)) outside.stale = brokenByChange(layer, graphs, comparison);
   const context: Context = {
     graph,
     outside,

@@ -1,3 +1,4 @@
+import { checkNames } from "../core/code/names/check.ts";
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type OpenLayer, openMemory, saveCaches } from "../core/load/open-layer.ts";
@@ -5,11 +6,12 @@ import { readBaseline } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
 import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
+import type { MissingHistory } from "../core/model/name.ts";
 import { alreadyThere } from "./already-there.ts";
 import { ruleOf, selectRules } from "./catalog.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
-import { runRules } from "./engine.ts";
+import { needsHistory, runRules } from "./engine.ts";
 import { acceptedUnderOldName } from "./renames.ts";
 
 export interface Inspection {
@@ -17,7 +19,7 @@ export interface Inspection {
   findings: Diagnosis[];
   /** Those that the baseline accepts. They are not among `findings`. */
   accepted: Diagnosis[];
-  /** Says that the layer was not checked, and why. */
+  /** Says what could not be checked, and why. */
   unchecked?: string;
 }
 
@@ -40,16 +42,32 @@ export async function inspect(options: LintOptions): Promise<Inspection> {
 }
 
 export async function inspectLayer(layer: OpenLayer, rules?: string[]): Promise<Inspection> {
-  return applyBaseline(layer, await diagnose(layer, rules));
+  const { findings, unchecked } = await diagnose(layer, rules);
+  return { ...(await applyBaseline(layer, findings)), unchecked };
 }
 
 /** The findings before any baseline. */
-export async function diagnose(layer: OpenLayer, rules?: string[]): Promise<Diagnosis[]> {
-  const { source, graph } = layer;
+export async function diagnose(
+  layer: OpenLayer,
+  names?: string[],
+): Promise<Pick<Inspection, "findings" | "unchecked">> {
   const config = await lintConfig(layer);
-  const outside = await gatherOutside(source, graph, config, layer.caches);
-  return runRules({ graph, outside }, config, selectRules(rules));
+  const rules = selectRules(names);
+  const { stale = [], missingHistory } = needsHistory(rules, config) ? await checkNames(layer) : {};
+  const outside = { ...(await gatherOutside(layer, config)), stale, hasHistory: !missingHistory };
+  return {
+    findings: runRules({ graph: layer.graph, outside }, config, rules),
+    unchecked: missingHistory && WHY_UNCHECKED[missingHistory],
+  };
 }
+
+const WHY_UNCHECKED: Record<MissingHistory, string> = {
+  shallow:
+    "This clone is shallow, so older references could not be checked against the code. Run `git fetch --unshallow`, or set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab.",
+  partial:
+    "This clone is partial: it lacks old files, so some references could not be checked against the code. Use a full clone.",
+  "no-git": "There is no git history here, so references were not checked against the code.",
+};
 
 async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<Inspection> {
   const baseline = await readBaseline(layer.root, { source: layer.source, cache: layer.caches.files });

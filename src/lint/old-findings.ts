@@ -45,7 +45,7 @@ export async function markOldFindings(
   const old = new Set<Diagnosis>();
   for (const { source, graph, differences, config } of parents) {
     const outside = again.some((rule) => rule.looksOutside)
-      ? await gatherOutside(source, graph, config, layer.caches)
+      ? await gatherOutside({ ...layer, source, graph }, config)
       : NOTHING_OUTSIDE;
     const context = { graph, outside, isOldDamage };
     const earlier = byValue(runRules(context, config, again), source, graph);

@@ -2,7 +2,8 @@ import { diskSource } from "../core/host/disk-source.ts";
 import { isLogNameTaken, takeLogName } from "../core/host/log-names.ts";
 import { changedMeanwhile, clearLeftovers, writeAll } from "../core/host/writes.ts";
 import { parseFiles } from "../core/load/files.ts";
-import { findPlace, type OpenLayer, openSource } from "../core/load/open-layer.ts";
+import { addNotes } from "../core/load/notes.ts";
+import { findPlace, findProject, type OpenLayer, openSource } from "../core/load/open-layer.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { publicFinding } from "../core/model/finding.ts";
@@ -32,7 +33,8 @@ export async function edit<Outcome extends object>(
   kind: "moves" | "adds" | "repairs",
   work: (editing: Editing) => Promise<Outcome>,
 ): Promise<EditResult & Outcome> {
-  const place = findPlace(options);
+  // Notes can be repaired where there is no layer.
+  const place = kind === "repairs" ? findProject(options) : findPlace(options);
   const { root, repository, caches } = place;
 
   const run = async (): Promise<EditResult & Outcome> => {
@@ -62,7 +64,9 @@ export async function edit<Outcome extends object>(
       return { version: 1, applied: false, ...outcome, files, diff: await diffOf(draft, files), findings };
 
     // Positions came from the file as it was listed, and its text was read later. A change in between would misplace edits.
-    const current = diskSource(root, repository).files;
+    const disk = diskSource(root, repository);
+    await addNotes(place, disk, config);
+    const current = disk.files;
     for (const path of files)
       if (source.files.get(path) && source.files.get(path) !== current.get(path)) throw changedMeanwhile(path);
     const added = draft.writes.filter(({ path, before }) => before === null && roleOf(path) === "log");

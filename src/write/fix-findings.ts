@@ -1,4 +1,5 @@
 import { MemlintError } from "../core/model/errors.ts";
+import { overlay } from "../core/model/source.ts";
 import { listed, plural } from "../core/model/words.ts";
 import { inspectLayer } from "../lint/lint.ts";
 import { requireSound } from "./check.ts";
@@ -16,7 +17,8 @@ export function fix(options: FixOptions): Promise<EditResult & { fixed: number }
     requireSound(draft.graph, "moves");
     // One repair can show the need for another: a fact that comes back may hold an older one, and change its tier.
     for (let round = 0; round < 3; round++) {
-      const { findings } = await inspectLayer({ ...layer, graph: draft.graph }, options.rules);
+      const source = overlay(layer.source, new Map(draft.writes.map(({ path, after }) => [path, after])));
+      const { findings } = await inspectLayer({ ...layer, source, graph: draft.graph }, options.rules);
       const fixes = findings.flatMap(({ fix }) => fix ?? []);
       const before = draft.graph;
       await applyFixes(draft, fixes, date);

@@ -4,6 +4,7 @@ import { archiveFacts } from "./archive.ts";
 import type { Draft } from "./draft.ts";
 import { markSuperseded, refreshFooters } from "./footers.ts";
 import { reindex } from "./reindex.ts";
+import { followRenames } from "./renames.ts";
 import { restoreFacts } from "./restore.ts";
 
 /** What `lint --fix` does. It never touches a log. */
@@ -11,6 +12,11 @@ export async function applyFixes(draft: Draft, fixes: Fix[], date: string): Prom
   const idsOf = (kind: Fix["kind"]): string[] => [
     ...new Set(fixes.filter((fix) => fix.kind === kind).map(({ id }) => id)),
   ];
+  // These come first, since they go by positions that the others shift.
+  await followRenames(
+    draft,
+    fixes.flatMap((fix) => (fix.kind === "rename" ? fix.places : [])),
+  );
   await markSuperseded(
     draft,
     fixes.filter((fix) => fix.kind === "supersede"),

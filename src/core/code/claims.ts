@@ -5,6 +5,7 @@ import type { Answer, Query } from "../model/code.ts";
 import type { CodeClaim } from "../model/fact.ts";
 import type { Outside } from "../model/outside.ts";
 import type { FileSource } from "../model/source.ts";
+import { digestOf } from "../model/words.ts";
 import { searchCode } from "./search.ts";
 import { tagQuery, tagsIn } from "./serves-tags.ts";
 
@@ -44,12 +45,4 @@ function faultOf({ pattern, globs }: CodeClaim): string | undefined {
 function queryOf({ kind, pattern, regex, globs }: CodeClaim): Query {
   const wanted = { kind: regex ? "expression" : "text", patterns: [pattern], globs } as const;
   return kind === "forbid" ? { ...wanted, read: digestOf } : { ...wanted, untracked: true, once: true };
-}
-
-/** Tells one line from another when lines move. The line itself may hold a secret, and must not reach the cache. */
-function digestOf(line: string): string {
-  const text = line.trim();
-  let digest = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
-  return String(digest);
 }

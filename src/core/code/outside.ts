@@ -1,26 +1,37 @@
 import type { Config } from "../config/config.ts";
-import type { Graph } from "../graph/graph.ts";
 import { guardsOf } from "../graph/guards.ts";
-import type { Caches } from "../load/files.ts";
-import { linkedPath } from "../model/link-target.ts";
+import type { OpenLayer } from "../load/open-layer.ts";
+import { waysOfLink } from "../model/link-ways.ts";
 import { NOTHING_OUTSIDE, type Outside } from "../model/outside.ts";
-import type { FileSource } from "../model/source.ts";
+import { isNote } from "../model/roles.ts";
 
 /** Gathers what the rules need from beyond the layer. Without claims or `code` globs it starts no search. */
-export async function gatherOutside(
-  source: FileSource,
-  graph: Graph,
-  config: Config,
-  caches: Caches,
-): Promise<Outside> {
-  const linked = graph.layer.files.flatMap(({ path, references }) =>
-    references ? references.flatMap(({ kind, target }) => (kind === "path" && linkedPath(path, target)) || []) : [],
-  );
+export async function gatherOutside(layer: OpenLayer, config: Config): Promise<Outside> {
+  const { source, graph, caches } = layer;
   const guards = guardsOf(graph);
   const searches = guards.length > 0 || Boolean(config.code?.length);
   return {
     ...NOTHING_OUTSIDE,
-    missing: new Set(source.missing([...new Set(linked)])),
+    missing: await missingTargets(layer),
     ...(searches && (await (await import("./claims.ts")).checkCode(source, caches, guards, config))),
   };
+}
+
+/** A note may link to a file that git ignores, which a build or each developer makes. That is not missing. */
+async function missingTargets({ root, repository, source, graph }: OpenLayer): Promise<Set<string>> {
+  const links = graph.layer.files
+    .filter(({ references }) => references)
+    .flatMap((file) =>
+      (file.references ?? [])
+        .filter(({ kind }) => kind === "path")
+        .map(({ target }) => ({ file, ways: waysOfLink(file, target) })),
+    );
+  const missing = new Set(source.missing([...new Set(links.flatMap(({ ways }) => ways))]));
+  const doubtful = links.flatMap(({ file, ways }) =>
+    isNote(file.role) && ways.every((way) => missing.has(way)) ? ways : [],
+  );
+  if (!repository || doubtful.length === 0) return missing;
+  const { ignoredAmong } = await import("../host/project-files.ts");
+  for (const path of ignoredAmong(root, doubtful)) missing.delete(path);
+  return missing;
 }

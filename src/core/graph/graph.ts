@@ -4,6 +4,7 @@ import { normalId } from "../model/id.ts";
 import type { Layer, LayerFile } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
 import type { Policy } from "../model/policy.ts";
+import type { Position } from "../model/position.ts";
 import { indexDecay, type Standing } from "./decay.ts";
 import { type Ids, indexIds } from "./ids.ts";
 import { indexLedger, type Ledger } from "./ledger.ts";
@@ -66,4 +67,9 @@ export function buildGraph(layer: Layer): Graph {
       return fact.kind === "thread" && fact.place === "live" ? "implementation" : null;
     },
   };
+}
+
+/** The innermost fact that a place lies in. */
+export function factAt(graph: Graph, { file, line }: Position): Fact | undefined {
+  return graph.fileAt(file)?.facts?.findLast((fact) => fact.line <= line && line <= fact.endLine);
 }

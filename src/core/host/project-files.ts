@@ -38,8 +38,20 @@ function listWithGit(root: string, { gitDir, top }: Repository): ProjectFiles | 
 }
 
 function lsFiles(root: string, flags: string[]): string[] | undefined {
+  return pathsFrom(root, ["ls-files", "-z", "--exclude-standard", ...flags]);
+}
+
+/** Those of the paths that git is told to ignore, whether they exist or not. */
+export function ignoredAmong(root: string, paths: string[]): Set<string> {
+  // A pattern that ends in a slash matches only what git knows to be a folder.
+  const input = paths.map((path) => `./${path}\0./${path}/\0`).join("");
+  const ignored = paths.length > 0 ? pathsFrom(root, ["check-ignore", "--no-index", "--stdin", "-z"], input) : [];
+  return new Set(ignored?.map((path) => path.replace(/^\.\/|\/$/g, "")));
+}
+
+function pathsFrom(root: string, args: string[], input?: string): string[] | undefined {
   try {
-    const { status, stdout } = tryGit(root, ["ls-files", "-z", "--exclude-standard", ...flags]);
+    const { status, stdout } = tryGit(root, args, { input });
     return status === 0 ? stdout.toString().split("\0").filter(Boolean) : undefined;
   } catch (error) {
     if (error instanceof MemlintError) return undefined;

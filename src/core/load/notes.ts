@@ -5,33 +5,47 @@ import type { FileSource } from "../model/source.ts";
 import { textOf } from "./files.ts";
 import type { Place } from "./open-layer.ts";
 
-/** Finds the notes and records of the project, and adds them to the source's files. */
-export async function addNotes(place: Place, source: FileSource, { notes, records }: NoteGlobs): Promise<void> {
+/**
+ * Finds the notes and records of the project, and adds them to the source's files.
+ * For the working tree it gives a key that changes when any file comes or goes, if there is a safe one.
+ */
+export async function addNotes(
+  place: Place,
+  source: FileSource,
+  { notes, records }: NoteGlobs,
+): Promise<string | undefined> {
   const globs = { notes, records };
-  source.include(
-    source.tracked ? await notesAmong(source.tracked(), source, globs) : await notesOnDisk(place, source, globs),
-  );
+  const { roles, listedAt }: Listing = source.tracked
+    ? { roles: await notesAmong(source.tracked(), source, globs) }
+    : await notesOnDisk(place, source, globs);
+  source.include(new Map(roles));
+  return listedAt;
 }
 
-async function notesOnDisk(place: Place, source: FileSource, globs: NoteGlobs): Promise<Map<string, Role>> {
+interface Listing {
+  roles: [string, Role][];
+  listedAt?: string;
+}
+
+async function notesOnDisk(place: Place, source: FileSource, globs: NoteGlobs): Promise<Listing> {
   const { root, repository, caches } = place;
   const version = JSON.stringify(globs);
-  const [known] = caches.files.get<{ roles: [string, Role][]; stamps: Stamps }>("notes", version) ?? [];
-  if (known && stampsHold(root, known.stamps)) return new Map(known.roles);
+  const [known] = caches.files.get<Listing & { stamps: Stamps }>("notes", version) ?? [];
+  if (known && stampsHold(root, known.stamps)) return known;
 
   const { listProject } = await import("../host/project-files.ts");
   const { paths, stamps } = await listProject(root, repository);
-  const roles = await notesAmong(paths, source, globs);
-  if (stamps) caches.files.set("notes", version, [{ roles: [...roles], stamps }, ""]);
-  return roles;
+  const listing = { roles: await notesAmong(paths, source, globs), listedAt: stamps && String(Date.now()) };
+  if (stamps) caches.files.set("notes", version, [{ ...listing, stamps }, ""]);
+  return listing;
 }
 
-async function notesAmong(paths: string[], source: FileSource, globs: NoteGlobs): Promise<Map<string, Role>> {
+async function notesAmong(paths: string[], source: FileSource, globs: NoteGlobs): Promise<Listing["roles"]> {
   const { findNotes, isRecordPointer } = await import("../model/notes.ts");
   const pointers = new Map<string, string>();
   for (const [path, content] of source.read(paths.filter(isRecordPointer))) {
     const text = textOf(content);
     if (typeof text === "string") pointers.set(path, text);
   }
-  return findNotes(paths, globs, pointers);
+  return [...findNotes(paths, globs, pointers)];
 }

@@ -21,6 +21,8 @@ export interface Place {
 export interface OpenLayer extends Place {
   source: FileSource;
   graph: Graph;
+  /** It changes when any file of the working tree comes or goes. Absent if that cannot be told. */
+  listedAt?: string;
 }
 
 /** The place of a layer. Versions from the disk and from git have nothing in common, so each `kind` has its own cache. */
@@ -68,9 +70,13 @@ export async function openSource(
   saved: FileSource,
   unsaved?: Record<string, string>,
 ): Promise<OpenLayer> {
-  await addNotes(place, saved, await readConfig(place.root, { source: saved, cache: place.caches.files }));
+  const listedAt = await addNotes(
+    place,
+    saved,
+    await readConfig(place.root, { source: saved, cache: place.caches.files }),
+  );
   const source = unsaved ? overlay(saved, new Map(Object.entries(unsaved))) : saved;
   const graph = buildGraph(await loadLayer(source, place.caches));
   saveCaches(place);
-  return { ...place, source, graph };
+  return { ...place, source, graph, listedAt };
 }

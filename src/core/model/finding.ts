@@ -21,7 +21,15 @@ export interface Finding extends Position {
 /** A repair that needs no judgement. */
 export type Fix =
   | { kind: "archive" | "restore" | "refresh" | "reindex" | "recover"; id: string }
-  | { kind: "supersede"; id: string; by?: string };
+  | { kind: "supersede"; id: string; by?: string }
+  /** Its `id` is the old path. */
+  | { kind: "rename"; id: string; places: Rename[] };
+
+/** A path in memory, and what git says that it is now called. */
+export interface Rename extends Position {
+  from: string;
+  to: string;
+}
 
 /** A finding with what only the program needs to know about it. */
 export interface Diagnosis extends Finding {
@@ -48,6 +56,6 @@ export interface LintResult {
   version: 1;
   summary: Summary;
   findings: Finding[];
-  /** With `--staged` or `--range`: says that the layer was not checked, and why. */
+  /** Says what could not be checked, and why. */
   unchecked?: string;
 }

@@ -1,6 +1,7 @@
 import type { Fact } from "./fact.ts";
 import { CONTINUITY, type Role } from "./layout.ts";
 import { type Log, sortLogs } from "./log.ts";
+import type { Name } from "./name.ts";
 import { DEFAULT_POLICY, type Policy } from "./policy.ts";
 import type { Point, Position } from "./position.ts";
 import { type Citation, linkRecords } from "./records.ts";
@@ -25,6 +26,8 @@ export interface Suppression extends Point {
 export interface Reference extends Point {
   kind: "wiki" | "path";
   target: string;
+  /** A note gives it as an example, so it may never have led anywhere. */
+  isExample?: true;
 }
 
 export interface StateEntry extends Point {
@@ -53,6 +56,8 @@ export interface LayerFile {
   index?: IndexLine[];
   citations?: Citation[];
   references?: Reference[];
+  /** What its live text may be naming in the code. */
+  names?: Name[];
   suppressions?: Suppression[];
   problems?: Problem[];
   /** Present if anything was masked, even where all of it is waived. */

@@ -1,5 +1,6 @@
 import type { Answer } from "./code.ts";
 import type { CodeClaim, Fact, Target } from "./fact.ts";
+import type { StaleName } from "./name.ts";
 import type { Position } from "./position.ts";
 
 /** A source comment or a commit trailer that says what it serves. */
@@ -27,6 +28,16 @@ export interface Outside {
   /** The globs under `code` in the configuration that match no file. */
   idleCodeGlobs: string[];
   tags: Tag[];
+  /** The names that the code has left behind. */
+  stale: StaleName[];
+  /** The whole history was searched for them, and not just one change or part of a clone. */
+  hasHistory?: boolean;
 }
 
-export const NOTHING_OUTSIDE: Outside = { missing: new Set(), claims: new Map(), idleCodeGlobs: [], tags: [] };
+export const NOTHING_OUTSIDE: Outside = {
+  missing: new Set(),
+  claims: new Map(),
+  idleCodeGlobs: [],
+  tags: [],
+  stale: [],
+};

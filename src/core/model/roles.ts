@@ -92,3 +92,8 @@ export function isDocument(path: string, role: Role): boolean {
     ? /^(?!readme\.|index\.|template\.).*\.md$/i.test(name)
     : /^\.?[^.]*$|\.(?:md[cx]?|markdown|txt)$/i.test(name);
 }
+
+/** Free text for agents, inside the layer or outside it. */
+export function isNote(role: Role | undefined): boolean {
+  return role === "note" || role === "instructions";
+}

@@ -47,3 +47,11 @@ export function asciiOnly(source: string): string {
 export function singleQuoted(text: string): string {
   return `'${text.replaceAll("'", "'\\''")}'`;
 }
+
+/** Tells one line from another when lines move. The line itself may hold a secret, and must not reach the cache. */
+export function digestOf(line: string): string {
+  const text = line.trim();
+  let digest = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) digest = Math.imul(digest ^ text.charCodeAt(at), 0x01000193);
+  return String(digest);
+}

@@ -1,15 +1,19 @@
 import type { Fact } from "../model/fact.ts";
 import type { LayerFile, Problem } from "../model/layer.ts";
-import type { Role } from "../model/layout.ts";
+import { tellsThePast } from "../model/name.ts";
+import { isNote, type Role } from "../model/roles.ts";
 import { readIndex } from "./archive-index.ts";
 import { readBullets } from "./bullets.ts";
 import { readComments, readSuppressions } from "./comments.ts";
 import { readConflicts } from "./conflicts.ts";
+import { currentLeaves } from "./current-text.ts";
 import { readRecords } from "./decision-records.ts";
 import { type Document, isFence, readDocument } from "./document.ts";
 import { readFacts } from "./facts.ts";
 import { PastLimit } from "./limits.ts";
 import { type ReadFrom, readLog } from "./log.ts";
+import { readNames } from "./names.ts";
+import { readNoteLinks } from "./note-links.ts";
 import type { Memo } from "./outline.ts";
 import { readPolicy } from "./policy.ts";
 import { readRecordFile } from "./record-file.ts";
@@ -76,11 +80,15 @@ export function readInRole(path: string, role: Role, source: string, readFrom: R
     if (suppressions.length > 0) file.suppressions = suppressions;
   }
   if (role === "record") file.facts = readRecordFile(source, path);
-  if (isLive || role === "note" || role === "instructions") {
+  if (isLive || isNote(role)) {
     if (/(?:forbid|require)[*_ ]*[:：]/i.test(source)) file.bullets = readBullets(doc(), path, file.facts ?? []);
     if (/ADR|\d[^\s/]*\.md/i.test(source)) file.citations = readCitations(doc(), path);
   }
   if (isLive || role === "vision") file.references = readReferences(doc());
+  const isCurrentNote = isNote(role) && !tellsThePast(path);
+  if (isCurrentNote) file.references = readNoteLinks(doc());
+  const names = isLive || isCurrentNote || role === "vision" ? readNames(doc(), currentLeaves(doc(), file.facts)) : [];
+  if (names.length > 0) file.names = names;
   if (problems.length > 0) file.problems = problems;
   return file;
 }

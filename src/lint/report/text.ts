@@ -1,5 +1,6 @@
 import type { Finding, LintResult, Severity } from "../../core/model/finding.ts";
 import { groupBy } from "../../core/model/lists.ts";
+import { where } from "../../core/model/position.ts";
 import { type Colors, inert } from "../../core/model/terminal.ts";
 import { listed, plural } from "../../core/model/words.ts";
 import { ruleOf } from "../catalog.ts";
@@ -30,23 +31,27 @@ export interface TextOptions {
   accepted: number;
   /** Why warnings fail this run, if they do. */
   limit?: string;
+  /** A layer that has no history gets all the checks that it can ever get, and so a verdict. */
+  isOutsideGit?: boolean;
 }
 
 export function renderFindings(
   { findings, summary, unchecked }: LintResult,
-  { verbose, colors, sources, scope, accepted, limit }: TextOptions,
+  { verbose, colors, sources, scope, accepted, limit, isOutsideGit }: TextOptions,
 ): string {
   const paint = { error: colors.red, warning: colors.yellow, info: colors.blue };
   const shown = new Set(unfolded(findings, verbose));
-  const blocks = [...shown].map(({ file, line, column, severity, rule, message, related, preexisting }) =>
-    [
-      `${colors.bold(inert(`${file}:${line}:${column}`))}  ${paint[severity](severity)}  ${colors.dim(rule + (preexisting ? " (already there)" : ""))}`,
-      `  ${inert(message)}`,
-      ...excerpt(sources.get(file)?.[line - 1], line, column).map(colors.dim),
-      ...related
-        .slice(0, verbose ? undefined : 5)
-        .map((other) => colors.dim(inert(`  ${other.file}:${other.line}:${other.column}  ${other.message}`))),
-    ].join("\n"),
+  const blocks = withRepeats([...shown], verbose).map(
+    ({ file, line, column, severity, rule, message, related, preexisting, repeats }) =>
+      [
+        `${colors.bold(inert(`${file}:${line}:${column}`))}  ${paint[severity](severity)}  ${colors.dim(rule + (preexisting ? " (already there)" : ""))}`,
+        `  ${inert(message)}`,
+        ...excerpt(sources.get(file)?.[line - 1], line, column).map(colors.dim),
+        ...related
+          .slice(0, verbose ? undefined : 5)
+          .map((other) => colors.dim(inert(`  ${other.file}:${other.line}:${other.column}  ${other.message}`))),
+        ...(repeats.length > 0 ? [`  Also at ${inert(listed(repeats.map(where)))}.`] : []),
+      ].join("\n"),
   );
 
   const folded = findings.filter((finding) => !shown.has(finding));
@@ -77,11 +82,17 @@ export function renderFindings(
   );
   const verdict = counts.length > 0 ? counts.join(", ") : colors.green(older > 0 ? "No new findings" : "No findings");
   if (unchecked) lines.push(colors.yellow(unchecked));
-  if (!unchecked || counts.length > 0)
+  if (!unchecked || counts.length > 0 || isOutsideGit)
     lines.push(
       `${verdict} in ${scope}${accepted > 0 ? `; ${accepted} accepted by the baseline` : ""}.${limit ? ` ${limit}` : ""}`,
     );
   return [...blocks, lines.join("\n")].join("\n\n");
+}
+
+/** Of findings that say the same about one name, the first stands for all. */
+function withRepeats(findings: Finding[], verbose: boolean): (Finding & { repeats: Finding[] })[] {
+  const groups = groupBy(findings, (finding) => (!verbose && ruleOf(finding).foldsRepeats ? finding.message : finding));
+  return [...groups.values()].flatMap(([first, ...repeats]) => (first ? { ...first, repeats } : []));
 }
 
 const WIDTH = 110;

@@ -1,0 +1,175 @@
+import { groupBy } from "../../model/lists.ts";
+import { type Name, wordsOf } from "../../model/name.ts";
+import { matches } from "../../model/patterns.ts";
+
+/** A symbol or a script, by its text. */
+export type Sought = Pick<Name, "kind" | "text">;
+
+const PROSE = /\.(?:md[cx]?|markdown|rst|adoc|txt|log|patch|diff)$|(?:^|\/)(?:CHANGELOG|CHANGES|README|NEWS)$/i;
+const DATA =
+  /\.(?:png|jpe?g|gif|webp|ico|svg|pdf|woff2?|ttf|eot|zip|gz|jar|wasm|mp[34]|lock|map|csv|xlsx?|min\.js)$|-lock\.\w+$/i;
+const SETTINGS_OR_MARKUP = /\.(?:json[cl5]?|ya?ml|toml|ini|xml|html?|properties|snap|example)$|(?:^|\/)\.[^/]*$/i;
+
+/** No one writes a larger file by hand. */
+export const LARGEST_CODE = 1024 * 1024;
+
+export function isCode(path: string): boolean {
+  return (!PROSE.test(path) || path.endsWith("CMakeLists.txt")) && !DATA.test(path);
+}
+
+/** Settings and markup can keep a word alive, but define none. */
+export function canDefine(path: string): boolean {
+  return runnerOf(path) !== undefined || (isCode(path) && !SETTINGS_OR_MARKUP.test(path));
+}
+
+export function runnerOf(path: string): string | undefined {
+  if (/(?:^|\/)package\.json$/.test(path)) return "npm";
+  if (/(?:^|\/)(?:GNU)?makefile[^/]*$|\.mk$/i.test(path)) return "make";
+  return /(?:^|[/.])just(?:file)?$/i.test(path) ? "just" : undefined;
+}
+
+/** The scripts or targets of a manifest, each after its runner. */
+function scriptsIn(path: string, text: string): string[] {
+  const runner = runnerOf(path);
+  if (runner === "npm") {
+    // Read by pattern, so that a manifest with a stray comma or a conflict in it still has its scripts.
+    const scripts = /"scripts"\s*:\s*\{((?:"(?:[^"\\]|\\.)*"|[^"}])*)/.exec(text)?.[1] ?? "";
+    return matches(/"((?:[^"\\]|\\.)*)"(\s*:)?/g, scripts).flatMap(([, name, isKey]) => (isKey ? `npm ${name}` : []));
+  }
+  const targets = runner === "make" ? /^([^\s:=#.][^:=#\n]*):(?!:?=)/gm : /^(?:alias |@)?([\w-]+)[^:\n]*:/gm;
+  return runner
+    ? matches(targets, text).flatMap(([, names = ""]) => names.split(/\s+/).map((name) => `${runner} ${name}`))
+    : [];
+}
+
+const TYPE_KEYWORDS = [
+  "class",
+  "enum",
+  "interface",
+  "message",
+  "module",
+  "namespace",
+  "object",
+  "protocol",
+  "record",
+  "struct",
+  "trait",
+  "type",
+  "typealias",
+  "union",
+];
+const FUNCTION_KEYWORDS = [
+  "def",
+  "defp",
+  "defmodule",
+  "define",
+  "fn",
+  "fun",
+  "func",
+  "function",
+  "macro_rules!",
+  "mod",
+  "rpc",
+  "sub",
+];
+const ANY_KEYWORD = [...TYPE_KEYWORDS, ...FUNCTION_KEYWORDS].join("|");
+
+/** The forms that a definition takes across languages, by what stands before and after the word on its line. */
+const DEFINITIONS: [before: RegExp, after: RegExp][] = [
+  // class Cart, def self.total, func (c *Cart) Total
+  [
+    new RegExp(String.raw`^\s*[#@]?(?:[\w()@]+\s+)*(?:${ANY_KEYWORD})\*?\s+(?:\([^()]*\)\s*|\w+(?:\.|::))?$`),
+    /^(?:[?!]?\s*(?:$|[^\w\s,.])|\s+(?:extends|implements|struct|interface|do|where|func)\b|\s+\S+$)/,
+  ],
+  // A variable at the top of a file, or one that holds a function. Other locals are too fleeting to be meant.
+  [/^(?:(?:export|pub\S*|declare)\s+)?(?:const|let|var|val|static)\s+$/, /^(?!\s*=\s*(?:require|await import)\b)/],
+  [
+    /^\s*(?:(?:const|let|var|static|async|readonly)\s+|(?:module\.)?exports\.)?$/,
+    /^\s*[:=]\s*(?:async\s*)?(?:function\b|(?:\([^()]*\)|\w+)\s*(?::[^=]+)?=>)/,
+  ],
+  // A constant of a script: MAX_SIZE = 10
+  [/^$/, /^\s*(?::[^=]+)?=(?!=)/],
+  // A member with a modifier: private final Queue orders, pub total: u32
+  [
+    /^\s*(?:public|private|protected|internal|static|pub(?:\(\w+\))?)\s+(?!use\b)(?:[\w<>[\].,?]+\s+)*$/,
+    /^\s*(?:[(;:{]|=(?!=))/,
+  ],
+  // A method, or a function of C or shell: int total(void) {
+  [
+    /^\s*(?!(?:if|else|for|while|switch|match|return|new|await)\b)(?:[\w<>[\]:]+[\s*&]+)*(?:\w+::)?$/,
+    /^\((?:[^()"'`]|\([^()]*\))*\)\s*(?::[^=;]+|throws [^;]+|const\s*)?\{\s*\}?\s*$/,
+  ],
+];
+/** Inside its type, a field or a case needs no more than to open a line. */
+const MEMBER: (typeof DEFINITIONS)[number] = [
+  /^\s+(?:(?:case|readonly|val|var|let)\s+|self\.)?$/,
+  /^(?:\??:(?!:)|\s*[,={(]|\s+[\w*[]|$)/,
+];
+const EXTENDS_TYPE: (typeof DEFINITIONS)[number] = [/^\s*(?:impl\b.*\s|extension\s+|func \(\w+ \*?)$/, /^/];
+
+/** A longer line is generated. */
+const LONGEST_LINE = 400;
+
+export interface Reader {
+  /** Those of the sought names that a file defines. */
+  defined(path: string, text: string): string[];
+  /** Those that it shows to be still there. For a plain word, having it is enough. */
+  present(path: string, text: string): string[];
+}
+
+/** Finds any number of symbols and scripts in one pass over a text. */
+export function readerOf(sought: Sought[]): Reader {
+  const scripts = new Set(sought.filter(({ kind }) => kind === "script").map(({ text }) => text));
+  const symbols = [...new Set(sought.filter(({ kind }) => kind === "symbol").map(({ text }) => text))];
+  const byLastWord = groupBy(symbols, (text) => wordsOf({ text }).at(-1));
+  const words = [...new Set(symbols.flatMap((text) => wordsOf({ text })))].sort();
+  const edge = words.every((word) => /^\w+$/.test(word)) ? ["\\b", "\\b"] : ["(?<!\\w)", "(?!\\w)"];
+  const anyWord = words.length > 0 ? new RegExp(`${edge[0]}(?:${words.join("|")})${edge[1]}`, "g") : undefined;
+
+  const find = (path: string, text: string, isEnough: (word: Uses, owner?: Uses) => boolean): string[] => {
+    const found = scripts.size > 0 ? scriptsIn(path, text).filter((script) => scripts.has(script)) : [];
+    const hits = groupBy(anyWord ? matches(anyWord, text) : [], ([word]) => word);
+    for (const [word, own] of hits) {
+      for (const symbol of byLastWord.get(word) ?? []) {
+        const owner = symbol === word ? undefined : hits.get(symbol.slice(0, -word.length - 1));
+        if ((symbol === word || owner) && isEnough(own, owner)) found.push(symbol);
+      }
+    }
+    return found;
+  };
+  const ownsType = (type: Uses): boolean => hasForm(type, [...DEFINITIONS, EXTENDS_TYPE]);
+  return {
+    defined: (path, text) =>
+      find(path, text, (word, type) =>
+        type ? ownsType(type) && hasForm(word, [...DEFINITIONS, MEMBER]) : hasForm(word, DEFINITIONS),
+      ),
+    present: (path, text) =>
+      find(
+        path,
+        text,
+        (word, type) => !type || ownsType(type) || hasForm(word, DEFINITIONS) || isQualified(word, type),
+      ),
+  };
+}
+
+/** The places of one word in a text. */
+type Uses = RegExpExecArray[];
+
+function hasForm(uses: Uses, forms: typeof DEFINITIONS): boolean {
+  return uses.some(({ input, index, 0: word }) => {
+    const before =
+      input
+        .slice(Math.max(0, index - LONGEST_LINE), index)
+        .split("\n")
+        .at(-1) ?? "";
+    const [after = ""] = input.slice(index + word.length, index + word.length + LONGEST_LINE).split(/\r?\n/, 1);
+    if (before.length >= LONGEST_LINE || /^\s*(?:import|from|use)\s/.test(before)) return false;
+    return forms.some(([left, right]) => right.test(after) && left.test(before));
+  });
+}
+
+/** Whether the member is written right after its type somewhere, as where it is inherited or generated. */
+function isQualified(member: Uses, type: Uses): boolean {
+  const ends = new Set(type.map(({ index, 0: word }) => index + word.length));
+  return member.some(({ index }) => ends.has(index - 1) || ends.has(index - 2));
+}

@@ -1,0 +1,186 @@
+import { join, posix } from "node:path";
+import { type Past, type PastCommit, pastOf } from "../../host/past.ts";
+import { type Stamps, stampsOf } from "../../host/stamps.ts";
+import type { Cache } from "../../load/host/cache.ts";
+import type { OpenLayer } from "../../load/open-layer.ts";
+import type { CodeFile } from "../../model/code.ts";
+import { MemlintError } from "../../model/errors.ts";
+import type { NameCheck, NameInFile, StaleName } from "../../model/name.ts";
+import { digestOf } from "../../model/words.ts";
+import { type Event, withFates } from "./fate.ts";
+import { unresolvedAmong } from "./paths.ts";
+import { codeAmong, findWitnesses, withoutExcuses } from "./presence.ts";
+import { prove } from "./proof.ts";
+import { findWritings, followAcross, type Trail, trailsOf } from "./writings.ts";
+
+/** What earlier runs have learned. */
+interface Learned {
+  /** The mentions of names that were not there when they were written, such as examples. That can never change. */
+  cleared: string[];
+  /** For each symbol and script, a file that has it, and that file's version. */
+  witnesses: [name: string, path: string, version: string | undefined][];
+}
+
+/** Proves names stale from the project's history. The answer holds while the `stamps` and the list of files do. */
+export async function checkInHistory(
+  layer: OpenLayer,
+  names: NameInFile[],
+): Promise<{ check: NameCheck; stamps?: Stamps }> {
+  const { root, repository, source, caches } = layer;
+  const since = Date.now();
+  const past = pastOf(root);
+  const head = repository ? headOf(past) : "unknown";
+  if (!repository || head === "unknown") return { check: withoutGit(layer, names) };
+  // Before the first commit nothing can have gone.
+  if (!head) return { check: { stale: [] } };
+
+  const cache = caches.files.beside("names");
+  const [learned] = cache.get<Learned>("learned", "") ?? [];
+  const trails = trailsOf(source, names);
+  const keys = new Map(
+    trails.map((trail) => [trail, `${trail.file} ${trail.name.text} ${digestOf(trail.wording.line)}`]),
+  );
+  const cleared = new Set(learned?.cleared);
+  const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
+
+  const files = source.code.list([""]);
+  const code = codeAmong(source, files.keys());
+  const witnesses = witnessesOf(
+    layer,
+    files,
+    code,
+    open.map(({ name }) => name),
+    learned,
+  );
+  const gone = new Set(
+    unresolvedAmong(
+      open.map(({ name }) => name),
+      files.keys(),
+      witnesses,
+    ),
+  );
+  const suspects = open.filter(({ name }) => gone.has(name));
+  const { stale, unproved } =
+    suspects.length > 0 ? askHistory(layer, past, head.hash, suspects) : { stale: [], unproved: [] };
+
+  const isCutOff =
+    head.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
+  const missingHistory = past.isPartial() ? "partial" : isCutOff ? "shallow" : undefined;
+  for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) cleared.add(keys.get(trail) ?? "");
+  remember(cache, learned, {
+    cleared: [...new Set(keys.values())].filter((key) => cleared.has(key)),
+    witnesses: [...witnesses].map(([name, path]) => [name, path, files.get(path)?.version]),
+  });
+
+  // A symbol that is gone may come back in any file.
+  const watched = stale.some(({ kind }) => kind !== "path") ? code : new Set(witnesses.values());
+  const ofHead = [head.shallowFile, join(repository.gitDir, "HEAD"), join(repository.gitDir, "logs", "HEAD")];
+  return {
+    check: { stale: await masked(stale), missingHistory },
+    stamps: stampsOf(root, [...ofHead, ...watched], since),
+  };
+}
+
+function headOf(past: Past): ReturnType<Past["head"]> | "unknown" {
+  try {
+    return past.head();
+  } catch (error) {
+    if (error instanceof MemlintError) return "unknown";
+    throw error;
+  }
+}
+
+/** All that can be said without git is that every path leads somewhere. */
+function withoutGit({ source }: OpenLayer, names: NameInFile[]): NameCheck {
+  const waysOf = ({ file, text }: NameInFile): string[] => [text, posix.join(posix.dirname(file), text)];
+  const missing = new Set(source.missing(names.filter(({ kind }) => kind === "path").flatMap(waysOf)));
+  const isOpen = (name: NameInFile): boolean =>
+    name.form !== "link" && (name.kind !== "path" || waysOf(name).every((path) => missing.has(path)));
+  return { stale: [], missingHistory: names.some(isOpen) ? "no-git" : undefined };
+}
+
+/** Searches the code only for the names that have no witness from the last run, or whose witness has changed. */
+function witnessesOf(
+  { source }: OpenLayer,
+  files: Map<string, CodeFile>,
+  code: string[],
+  names: NameInFile[],
+  learned: Learned | undefined,
+): Map<string, string> {
+  const sought = names.filter(({ kind }) => kind !== "path");
+  const texts = new Set(sought.map(({ text }) => text));
+  const last = learned?.witnesses.filter(([name, path]) => texts.has(name) && files.has(path)) ?? [];
+  const kept = new Map(
+    last.flatMap(([name, path, version]) => (version && files.get(path)?.version === version ? [[name, path]] : [])),
+  );
+  const likely = last.flatMap(([name, path]) => (kept.has(name) ? [] : path));
+  const found = findWitnesses(
+    source.code,
+    [...new Set([...likely, ...code])],
+    sought.filter(({ text }) => !kept.has(text)),
+  );
+  return new Map([...kept, ...found]);
+}
+
+/** A commit is sometimes dated before its parent. */
+const CLOCK_SKEW = 7 * 24 * 60 * 60 * 1000;
+
+function askHistory(
+  layer: OpenLayer,
+  past: Past,
+  head: string,
+  suspects: Trail[],
+): { stale: StaleName[]; unproved: Trail[] } {
+  const { source } = layer;
+  const uncommitted = past.uncommitted(head);
+  const trails = followAcross(past, suspects, uncommitted);
+  findWritings(past, trails, head);
+
+  const timeOf = ({ date }: PastCommit): number => Date.parse(date);
+  const times = new Map(
+    trails.flatMap(({ writings }) =>
+      writings.flatMap((commit) => seenBy(commit).map((hash) => [hash, timeOf(commit)] as const)),
+    ),
+  );
+  const revisions = [...times].sort(([, a], [, b]) => b - a).map(([hash]) => hash);
+  const stateOf = new Map(revisions.map((hash, at) => [hash, at + 1]));
+  const questions = trails.map(({ name, writings }) => ({
+    name,
+    states: writings.flatMap(seenBy).map((hash) => stateOf.get(hash) ?? 0),
+  }));
+  const proofs = prove(past, questions, [uncommitted, ...past.stepsBack([head, ...revisions])]);
+
+  const proved = new Set(proofs.map(({ name }) => name));
+  const unproved = trails.filter(({ name }) => !proved.has(name));
+  const standing = withoutExcuses(layer, proofs);
+  if (standing.length === 0) return { stale: [], unproved };
+  const oldest = trails
+    .flatMap(({ name, writings }) => (proved.has(name) ? writings.map(timeOf) : []))
+    .reduce((a, b) => Math.min(a, b));
+  const events: Event[] = [
+    { states: [head], changes: uncommitted },
+    ...past.log([head], { since: new Date(oldest - CLOCK_SKEW) }),
+  ];
+  return { stale: withFates(past, standing, events, (path) => source.missing([path]).length === 0), unproved };
+}
+
+/** The states that the writer of a commit had at hand. Whoever makes a merge has been working on its first parent. */
+function seenBy({ hash, parents }: PastCommit): string[] {
+  return parents.length > 1 ? [hash, ...parents.slice(0, 1)] : [hash];
+}
+
+function remember(cache: Cache, before: Learned | undefined, learned: Learned): void {
+  if (JSON.stringify(before) === JSON.stringify(learned)) return;
+  cache.set("learned", "", [learned, ""]);
+  cache.save();
+}
+
+/** The subject of a commit is shown and cached, and may hold a secret. */
+async function masked(stale: StaleName[]): Promise<StaleName[]> {
+  const commits = stale.flatMap(({ removedBy }) => (typeof removedBy === "object" ? removedBy : []));
+  if (commits.length === 0) return stale;
+  const { findSensitive } = await import("../../secrets/scan.ts");
+  const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
+  for (const [at, commit] of commits.entries()) commit.subject = subjects[at] ?? "";
+  return stale;
+}

@@ -1,0 +1,86 @@
+import { posix } from "node:path";
+import type { NameInFile } from "../../model/name.ts";
+
+/** A file, or a folder above it, that a name stands for. */
+export interface Hit<Item> {
+  path: string;
+  item: Item;
+}
+
+/**
+ * Looks names up among the paths of some items. A name stands for a path if it leads there from its file,
+ * from the root, or is the tail of it. Only paths that end as one of `names` does are indexed.
+ */
+export function pathIndex<Item>(
+  names: NameInFile[],
+  items: Iterable<Item>,
+  pathOf: (item: Item) => string,
+): (name: NameInFile) => Hit<Item>[][] {
+  const wanted = new Set(names.flatMap(waysOf));
+  const lastParts = new Set([...wanted].map((way) => way.slice(way.lastIndexOf("/") + 1)));
+  const hits = new Map<string, Hit<Item>[]>();
+  for (const item of items) {
+    const stored = pathOf(item).split("/");
+    const parts = stored.map((part) => part.normalize());
+    for (const [last, part] of parts.entries()) {
+      if (!lastParts.has(part)) continue;
+      const tails = parts.slice(0, last + 1).map((_, first) => parts.slice(first, last + 1).join("/"));
+      for (const way of [`/${tails[0]}`, ...tails].filter((one) => wanted.has(one))) {
+        if (!hits.has(way)) hits.set(way, []);
+        hits.get(way)?.push({ path: stored.slice(0, last + 1).join("/"), item });
+      }
+    }
+  }
+  return (name) => waysOf(name).map((way) => hits.get(way) ?? []);
+}
+
+/** The readings of a name, the most literal first. One that starts with a slash is a whole path, and another a tail. */
+function waysOf({ file, text, form }: NameInFile): string[] {
+  const path = text.normalize();
+  if (path.startsWith("/")) return [path];
+  const fromFile = `/${posix.join(posix.dirname(file), path).normalize()}`;
+  if (path.startsWith("../")) return [fromFile];
+  if (form === "glob") return [`/${path}`];
+  return form === "link" && !file.includes(".cursor/") ? [fromFile, `/${path}`] : [fromFile, `/${path}`, path];
+}
+
+/** How to write `to` where the name stood for `from`, in the same manner. Nothing if its place cannot hold that. */
+export function rewritten(name: NameInFile, from: string, to: string): string | undefined {
+  const { file, text, form, written = text } = name;
+  const folder = posix.dirname(file);
+  const isFromFile = text !== from && posix.join(folder, text) === from;
+  const start = from.slice(0, from.length - written.length);
+  if (form === "tree") return posix.dirname(from) === posix.dirname(to) ? spaceless(to.slice(start.length)) : undefined;
+
+  let path = to;
+  if (text.startsWith("/")) path = `/${to}`;
+  else if (isFromFile && (form === "link" || text.startsWith("../") || to.startsWith(`${folder}/`)))
+    path = posix.relative(`/${folder}`, `/${to}`);
+  else if (form !== "link" && to.startsWith(start)) path = to.slice(start.length);
+  if (form === "link") return (written.startsWith("./") ? "./" : "") + path.replace(/[%\s()<>#?]/g, percentEscape);
+  return form === "word" || form === "label" ? spaceless(path) : path.includes("`") ? undefined : path;
+}
+
+function spaceless(path: string): string | undefined {
+  return /[\s`'"()<>;|&$]/.test(path) ? undefined : path;
+}
+
+function percentEscape(character: string): string {
+  return [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join("");
+}
+
+/** The names that lead to none of the paths. A symbol or a script that has a witness in the code is resolved too. */
+export function unresolvedAmong(
+  names: NameInFile[],
+  paths: Iterable<string>,
+  witnesses: Map<string, string>,
+): NameInFile[] {
+  const hitsOf = pathIndex(
+    names.filter(({ kind }) => kind === "path"),
+    paths,
+    (path) => path,
+  );
+  return names.filter((name) =>
+    name.kind === "path" ? hitsOf(name).every(({ length }) => length === 0) : !witnesses.has(name.text),
+  );
+}

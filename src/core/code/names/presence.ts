@@ -1,0 +1,38 @@
+import { ignoredAmong } from "../../host/project-files.ts";
+import type { OpenLayer } from "../../load/open-layer.ts";
+import type { CodeFiles } from "../../model/code.ts";
+import type { FileSource } from "../../model/source.ts";
+import { sourceText } from "../scan.ts";
+import { isCode, LARGEST_CODE, readerOf, runnerOf, type Sought } from "./definitions.ts";
+import type { Proof } from "./proof.ts";
+
+/** For each symbol or script that the files still have, one file that shows it. It stops once it has found all. */
+export function findWitnesses(code: CodeFiles, paths: string[], sought: Sought[]): Map<string, string> {
+  const witnesses = new Map<string, string>();
+  let left = sought;
+  // Common words turn up in the first few files. Each later batch is larger, and is searched only for what is left.
+  for (let from = 0, to = 16; from < paths.length && left.length > 0; [from, to] = [to, to * 4]) {
+    const reader = readerOf(left);
+    const onlyScripts = left.every(({ kind }) => kind === "script");
+    for (const [path, content] of code.read(paths.slice(from, to).filter((one) => !onlyScripts || runnerOf(one)))) {
+      const text = "fault" in content || content.length > LARGEST_CODE ? undefined : sourceText(content);
+      for (const name of reader.present(path, text ?? "")) if (!witnesses.has(name)) witnesses.set(name, path);
+    }
+    left = left.filter(({ text }) => !witnesses.has(text));
+  }
+  return witnesses;
+}
+
+/** The files whose words count. Memory speaks of the very names in question. */
+export function codeAmong(source: FileSource, paths: Iterable<string>): string[] {
+  return [...paths].filter((path) => isCode(path) && !source.files.has(path));
+}
+
+/** A path that left git is not gone if it is still there as a link, or is now ignored, as output that was once committed is. */
+export function withoutExcuses({ root, source }: OpenLayer, proofs: Proof[]): Proof[] {
+  const paths = [...new Set(proofs.flatMap(({ isPath, paths }) => (isPath ? paths : [])))];
+  const missing = new Set(source.missing(paths));
+  const ignored = ignoredAmong(root, [...missing]);
+  const isGone = (path: string): boolean => missing.has(path) && !ignored.has(path);
+  return proofs.filter(({ isPath, paths }) => !isPath || paths.every(isGone));
+}

@@ -1,0 +1,156 @@
+import type { FileChange, Past, PastCommit } from "../../host/past.ts";
+import { MAX_FILE_BYTES } from "../../model/layout.ts";
+import { groupBy } from "../../model/lists.ts";
+import { type NameInFile, writtenOf } from "../../model/name.ts";
+import { type FileSource, readOne } from "../../model/source.ts";
+import { type Page, pageOf, sameWording, type Wording } from "./wording.ts";
+
+/** One mention of a name, followed back through the versions of the memory files. */
+export interface Trail {
+  name: NameInFile;
+  /** Where it stood, and in what words, at the point that has been reached. */
+  file: string;
+  wording: Wording;
+  /** The commits that wrote or reworded it, newest first. */
+  writings: PastCommit[];
+}
+
+/** The trails of names as they stand now. The text is unmasked, so none of it may be shown or stored. */
+export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
+  return [...groupBy(names, ({ file }) => file)].flatMap(([file, own]) => {
+    const content = readOne(source, file);
+    const lines = "fault" in content ? [] : pageOf(Buffer.from(content).toString()).text.split("\n");
+    return own.map((name) => {
+      const wording = { written: writtenOf(name), line: lines[name.line - 1] ?? "", offset: name.column - 1 };
+      return { name, file, wording, writings: [] };
+    });
+  });
+}
+
+/** Text moves between files of these kinds. */
+const DOCUMENT = /\.mdc?$|rules$/i;
+/** A commit that changes more documents than this is not searched for the source of a line. */
+const MOST_SOURCES = 200;
+
+/** Takes trails back across one change, and gives those that were there before it. */
+export function followAcross(past: Past, trails: Trail[], changes: FileChange[]): Trail[] {
+  const changed = new Map(changes.map((change) => [change.path, change]));
+  const touched = trails.filter(({ file }) => changed.has(file));
+  const own = [...new Set(touched.flatMap(({ file }) => changed.get(file) ?? []))];
+  const pages = pagesOf(past, touched.length > 0 ? [...own, ...sourcesIn(changes)].map(({ before }) => before) : []);
+  return trails.filter((trail) => {
+    const change = changed.get(trail.file);
+    return !change || moveTo(trail, [change], pages) || moveTo(trail, sourcesIn(changes), pages);
+  });
+}
+
+/**
+ * Fills in the `writings` of trails, from a commit backward. It does what `git blame` would,
+ * but for all files at once, and it keeps to a line that is rewrapped or moves to another file.
+ */
+export function findWritings(past: Past, trails: Trail[], head: string): void {
+  let starts = new Map([[head, trails]]);
+  while (starts.size > 0) {
+    const open = [...starts.values()].flat();
+    const ended = followInFiles(past, open, [...starts.keys()], false);
+    // What no ordinary commit wrote was written while a merge was made.
+    const rest = open.filter((trail) => !ended.has(trail));
+    if (rest.length > 0) followInFiles(past, rest, [...starts.keys()], true);
+    // Where a line first shows in its file, it may have come from another one.
+    const pages = pagesOf(
+      past,
+      [...new Set(ended.values())].flatMap(({ changes }) => sourcesIn(changes).map(({ before }) => before)),
+    );
+    const moved = [...ended].filter(([trail, { changes }]) =>
+      moveTo(
+        trail,
+        sourcesIn(changes).filter(({ path }) => path !== trail.file),
+        pages,
+      ),
+    );
+    starts = new Map(
+      [...groupBy(moved, ([, { parents }]) => parents[0] ?? "")].map(([parent, own]) => [
+        parent,
+        own.map(([trail]) => trail),
+      ]),
+    );
+  }
+  shareAmongCopies(trails);
+}
+
+/** How many versions of memory files are held in memory at a time. */
+const VERSIONS = 200;
+
+/** Follows each trail within its file, and gives the commit in which it first shows there. */
+function followInFiles(past: Past, trails: Trail[], revisions: string[], onlyMerges: boolean): Map<Trail, PastCommit> {
+  const open = groupBy(trails, ({ file }) => file);
+  const edits = past
+    .log(revisions, { paths: [...open.keys()], onlyMerges })
+    .flatMap((commit) => commit.changes.filter(({ path }) => open.has(path)).map((change) => ({ commit, change })));
+  const ended = new Map<Trail, PastCommit>();
+  for (let from = 0; from < edits.length; from += VERSIONS) {
+    const some = edits.slice(from, from + VERSIONS).filter(({ change }) => open.get(change.path)?.length);
+    const pages = pagesOf(
+      past,
+      some.flatMap(({ change }) => [change.before, change.after]),
+    );
+    for (const { commit, change } of some) {
+      const isOpen = (trail: Trail): boolean => {
+        const after = pages(change.after);
+        // An edit on another branch may not have the line at all.
+        const written = after && sameWording(trail.wording, after);
+        if (!written || trail.writings.some(({ hash }) => hash === commit.hash)) return true;
+        const before = pages(change.before);
+        const earlier = before && sameWording(written, before);
+        if (earlier !== written) trail.writings.push(commit);
+        if (earlier) trail.wording = earlier;
+        else ended.set(trail, commit);
+        return earlier !== undefined;
+      };
+      open.set(change.path, open.get(change.path)?.filter(isOpen) ?? []);
+    }
+  }
+  return ended;
+}
+
+/** A line that was copied from another note is as old as the original. */
+function shareAmongCopies(trails: Trail[]): void {
+  for (const copies of groupBy(trails, ({ name, wording }) => `${name.text}\n${wording.line}`).values()) {
+    const writings = [...new Set(copies.flatMap((copy) => copy.writings))];
+    for (const copy of copies) copy.writings = writings;
+  }
+}
+
+function sourcesIn(changes: FileChange[]): FileChange[] {
+  const documents = changes.filter(({ path, before }) => before && DOCUMENT.test(path));
+  return documents.length > MOST_SOURCES ? [] : documents;
+}
+
+/** Moves the trail to the first of the files that had its wording before the change. */
+function moveTo(trail: Trail, changes: FileChange[], pages: Pages): boolean {
+  for (const { path, before } of changes) {
+    const page = pages(before);
+    const wording = page && sameWording(trail.wording, page);
+    if (!wording) continue;
+    Object.assign(trail, { file: path, wording });
+    return true;
+  }
+  return false;
+}
+
+type Pages = (blob: string | undefined) => Page | undefined;
+
+function pagesOf(past: Past, blobs: (string | undefined)[]): Pages {
+  const texts = new Map(
+    past.texts(
+      blobs.filter((blob) => blob !== undefined),
+      MAX_FILE_BYTES,
+    ),
+  );
+  const pages = new Map<string, Page>();
+  return (blob = "") => {
+    const text = texts.get(blob);
+    if (text !== undefined && !pages.has(blob)) pages.set(blob, pageOf(text));
+    return pages.get(blob);
+  };
+}

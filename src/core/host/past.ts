@@ -1,0 +1,171 @@
+import { MemlintError } from "../model/errors.ts";
+import { tryGit } from "./git.ts";
+
+/** A file that differs between two states. A side has no blob where it has no such file. */
+export interface FileChange {
+  path: string;
+  before?: string;
+  after?: string;
+}
+
+export interface PastCommit {
+  hash: string;
+  /** Empty for the first commit, and for the oldest that a shallow clone has. */
+  parents: string[];
+  /** In ISO 8601. */
+  date: string;
+  subject: string;
+  changes: FileChange[];
+}
+
+/** What git knows of a project's history. Paths are from the root, and files outside it are left out. */
+export interface Past {
+  /** The commits that lead to `revisions`, newest first: those that are no merges, or `onlyMerges`. */
+  log(revisions: string[], limits: { paths?: string[]; since?: Date; onlyMerges?: boolean }): PastCommit[];
+  /** How each revision differs from the one before it in the list, as `before` from `after`. */
+  stepsBack(revisions: string[]): FileChange[][];
+  /** How the working tree differs from a commit. A changed file's `after` names no blob. */
+  uncommitted(head: string): FileChange[];
+  /** The renames that git sees in each commit, from the old path to the new. */
+  renamesIn(hashes: string[]): Map<string, string>[];
+  /** The same between two states, given as arguments for `git diff`. */
+  renamesBetween(states: string[]): Map<string, string>;
+  /** The texts of blobs, in no set order. Those that are binary, larger than `limit` or not there are left out. */
+  texts(blobs: Iterable<string>, limit: number): Iterable<[blob: string, text: string]>;
+  /** Absent before the first commit. */
+  head(): { hash: string; isShallow: boolean; shallowFile: string } | undefined;
+  /** Whether something that was asked for is not in this clone. */
+  isPartial(): boolean;
+}
+
+const RAW = ["--raw", "-z", "--no-abbrev", "--relative", "--ignore-submodules"];
+const RENAMES = ["--find-renames", "--no-rename-empty", "-l5000", "--diff-filter=R"];
+/** git tries every pathspec on every file, so beyond this many it is quicker to ask for everything. */
+const MOST_PATHSPECS = 200;
+const BATCH_BYTES = 16 * 1024 * 1024;
+/** Asking for sizes first costs a process, which a small commit is spared. */
+const FEW_BLOBS = 32;
+
+/** A partial clone would fetch each old file on its own, for minutes. `mayFetch` allows that for the few of one change. */
+export function pastOf(root: string, mayFetch = false): Past {
+  let isPartial = false;
+  const env = mayFetch ? process.env : { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
+  const run = (args: string[], lines?: string[]): Buffer => {
+    const { status, stdout, stderr } = tryGit(root, args, { env, input: lines && `${lines.join("\n")}\n` });
+    if (status === 0) return stdout;
+    if (!/promisor|unable to read|bad object|could not read/i.test(stderr))
+      throw new MemlintError(`git ${args.find((arg) => !arg.startsWith("-"))} failed: ${stderr}`);
+    isPartial = true;
+    return stdout;
+  };
+  /** One answer for each line of input. */
+  const diffTrees = (options: string[], lines: string[]): Row[][] => {
+    const output = lines.length > 0 ? run(["diff-tree", "--stdin", "--always", "-r", ...RAW, ...options], lines) : "";
+    const sections = sectionsOf(output.toString());
+    return lines.map((_, at) => sections[at]?.rows ?? []);
+  };
+
+  return {
+    log(revisions, { paths, since, onlyMerges }) {
+      const options = ["--no-renames", "--root", "--no-show-signature", "--no-follow", "--full-diff"];
+      options.push(...(onlyMerges ? ["--merges", "--diff-merges=first-parent"] : ["--no-merges"]));
+      if (since) options.push(`--max-age=${Math.max(0, Math.floor(since.getTime() / 1000))}`);
+      const scope = paths && paths.length <= MOST_PATHSPECS ? paths : [];
+      const command = ["--literal-pathspecs", "log", "--stdin", "--format=%H%x1f%P%x1f%cI%x1f%s", ...RAW, ...options];
+      return sectionsOf(run([...command, "--", ...scope], revisions).toString()).map(({ title, rows }) => {
+        const [hash = "", parents = "", date = "", subject = ""] = title.split("\x1f");
+        return { hash, parents: parents.split(" ").filter(Boolean), date, subject, changes: rows };
+      });
+    },
+    stepsBack: (revisions) =>
+      diffTrees(
+        ["--no-renames"],
+        revisions.slice(1).map((older, at) => `${revisions[at]} ${older}`),
+      ),
+    uncommitted: (head) => sectionsOf(`\0${run(["diff-index", ...RAW, "--no-renames", head, "--"])}`)[0]?.rows ?? [],
+    renamesIn: (hashes) => diffTrees(RENAMES, hashes).map(renamesOf),
+    renamesBetween: (states) =>
+      renamesOf(
+        sectionsOf(`\0${run(["--no-optional-locks", "diff", ...RAW, ...RENAMES, ...states, "--"])}`)[0]?.rows ?? [],
+      ),
+    *texts(blobs, limit) {
+      const all = [...new Set(blobs)];
+      const sizes =
+        all.length > FEW_BLOBS
+          ? run(["cat-file", "--batch-check=%(objectsize)", "--buffer"], all).toString().split("\n")
+          : [];
+      for (const batch of batchesOf(all, sizes, limit)) {
+        const output = run(["cat-file", "--batch", "--buffer"], batch);
+        for (let [at, next] = [0, 0]; at < output.length; next++) {
+          const start = output.indexOf(10, at) + 1;
+          const size = Number(output.toString("latin1", at, start).split(" ")[2]);
+          at = Number.isNaN(size) ? start : start + size + 1;
+          if (Number.isNaN(size)) isPartial = true;
+          else if (size <= limit && !output.subarray(start, Math.min(start + 8000, at)).includes(0))
+            yield [batch[next] ?? "", output.toString("utf8", start, start + size)];
+        }
+      }
+    },
+    head() {
+      const { status, stdout } = tryGit(root, [
+        "rev-parse",
+        "--is-shallow-repository",
+        "--git-path",
+        "shallow",
+        "--verify",
+        "--quiet",
+        "HEAD",
+      ]);
+      const [isShallow, shallowFile = "", hash = ""] = stdout.toString().split("\n");
+      if (status > 1) throw new MemlintError("git cannot read this repository.");
+      return status === 0 ? { hash, isShallow: isShallow === "true", shallowFile } : undefined;
+    },
+    isPartial: () => isPartial,
+  };
+}
+
+interface Row extends FileChange {
+  renamedTo?: string;
+}
+
+/** Splits git's raw output at each field that is not a change, which is the title of a commit. */
+function sectionsOf(output: string): { title: string; rows: Row[] }[] {
+  const sections: { title: string; rows: Row[] }[] = [];
+  const fields = output.split("\0");
+  for (let at = 0; at < fields.length - 1; at++) {
+    const field = (fields[at] ?? "").trimStart();
+    if (!field.startsWith(":")) {
+      sections.push({ title: field, rows: [] });
+      continue;
+    }
+    const [oldMode, newMode, before, after, status = ""] = field.split(" ");
+    sections.at(-1)?.rows.push({
+      path: fields[++at] ?? "",
+      before: oldMode === ":000000" ? undefined : before,
+      after: newMode === "000000" ? undefined : after,
+      renamedTo: status.startsWith("R") ? fields[++at] : undefined,
+    });
+  }
+  return sections;
+}
+
+function renamesOf(rows: Row[]): Map<string, string> {
+  return new Map(rows.map(({ path, renamedTo = path }) => [path, renamedTo]));
+}
+
+/** Batches of a bounded size, so that a long history is never in memory all at once. */
+function batchesOf(blobs: string[], sizes: string[], limit: number): string[][] {
+  const batches: string[][] = [];
+  let room = 0;
+  for (const [at, blob] of blobs.entries()) {
+    const size = Number(sizes[at]) || 1;
+    if (size > limit) continue;
+    if (size > room) {
+      batches.push([]);
+      room = BATCH_BYTES;
+    }
+    room -= size;
+    batches.at(-1)?.push(blob);
+  }
+  return batches;
+}
