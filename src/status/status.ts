@@ -3,6 +3,7 @@ import type { Graph } from "../core/graph/graph.ts";
 import { onCode } from "../core/graph/passes.ts";
 import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
 import { codeHash } from "../core/host/code-hash.ts";
+import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { findRoot, realPath } from "../core/host/root.ts";
 import type { LayerOptions } from "../core/load/options.ts";
@@ -33,17 +34,14 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
     const errors = findings.filter(({ severity }) => severity === "error");
     const warnings = findings.filter(({ severity }) => severity === "warning");
     const { hook, ci } = installedGuards(root);
+    const unseen = layer.repository && (hook || ci) ? whyOutsideGit(layer.repository) : undefined;
     const progress = gapProgress(graph);
     const gaps = progress.filter(({ state }) => state === "open");
     const last = graph.layer.logs.findLast(({ review }) => !review);
     const checks: Check[] = [
       ...machine,
-      { name: "hook", status: hook ? "ok" : "warn", detail: hook ? "installed" : "none: `memlint init --hook`" },
-      {
-        name: "ci",
-        status: ci ? "ok" : "warn",
-        detail: ci ? "installed" : "none: `memlint init --ci github` or `gitlab`",
-      },
+      guardCheck("hook", hook, unseen, "`memlint init --hook`"),
+      guardCheck("ci", ci, unseen, "`memlint init --ci github` or `gitlab`"),
       visionCheck(graph),
       {
         name: "errors",
@@ -96,6 +94,13 @@ function machineChecks(folder: string): Check[] {
       detail: sandboxFault ?? "bwrap is installed",
     },
   ];
+}
+
+/** `unseen` is why git does not have the layer, if it does not. */
+function guardCheck(name: "hook" | "ci", isInstalled: boolean, unseen: string | undefined, cure: string): Check {
+  if (!isInstalled) return { name, status: "warn", detail: `none: ${cure}` };
+  if (unseen) return { name, status: "warn", detail: `installed, but cannot check memory/, since ${unseen}` };
+  return { name, status: "ok", detail: "installed" };
 }
 
 function visionCheck({ vision, fileAt }: Graph): Check {

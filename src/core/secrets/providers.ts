@@ -19,7 +19,7 @@ const formats: [kind: string, format: RegExp][] = [
   ["an Atlassian token", /AT[AC]TT3[\w=-]{100,}/],
   ["an Airtable token", /pat[A-Za-z\d]{14}\.[a-f\d]{64}/],
   ["a Terraform token", /[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,}/],
-  ["a Discord bot token", /[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}(?![\w.-])/],
+  ["a Discord bot token", /[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,40}(?![\w-])/],
   ["an Azure credential", /[\w~.-]{3}\dQ~[\w~.-]{30,33}[\w~-]|[A-Za-z\d]{52}JQQJ9[A-Za-z\d]{27}/],
   ["an Amazon Bedrock key", /ABSK[A-Za-z\d+/]{100,}={0,2}/],
   ["a Twilio key", /SK[a-f\d]{32}\b/],

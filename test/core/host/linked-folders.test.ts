@@ -66,7 +66,7 @@ test("turning memory into a link changes nothing", () => {
 describe("a layer that git cannot see", () => {
   const unchecked = (why) => `memory/ was not checked, since ${why}. \`memlint lint\` checks what is on the disk.\n`;
 
-  test("is not said to be checked when git ignores it, by the hook or by init", () => {
+  test("is not said to be checked when git ignores it, by the hook, init or status", () => {
     const repo = withMemlint({ ".gitignore": "node_modules\nmemory/\n" });
     expect(repo.memlint("init", "--hook").stdout).toContain(
       "No hook or CI job can check memory/, since git ignores it.",
@@ -74,6 +74,11 @@ describe("a layer that git cannot see", () => {
     repo.git("add", "-A");
     expect(tryCommit(repo)).toEqual({ made: true, output: unchecked("git ignores it") });
     expect(repo.json("--staged").unchecked).toContain("git ignores it");
+    expect(repo.json("status").checks).toContainEqual({
+      name: "hook",
+      status: "warn",
+      detail: expect.stringContaining("git ignores it"),
+    });
   });
 
   test("is named when a submodule has not been fetched", () => {
