@@ -3,9 +3,9 @@ import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync } from "
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { findRepository } from "../../src/core/host/repository.ts";
-import { verify as command } from "../../src/verify/command.ts";
 import { commonDir } from "../../src/verify/host/snapshot.ts";
 import { exitCodeOf } from "../../src/verify/model.ts";
+import { verify as verifyFromCode } from "../../src/verify/verify.ts";
 import { bin, env, project, repository } from "../support/project.ts";
 
 /** Installed, and allowed to make namespaces here. */
@@ -73,9 +73,9 @@ export async function verify(repo, ...args) {
   const options = { root: repo.root, ids: [] };
   for (let index = 0; index < args.length; index++) {
     const key = args[index].slice(2).replace(/-(.)/g, (_, letter) => letter.toUpperCase());
-    const { type } = (args[index].startsWith("--") && command.options[key]) || { type: "id" };
-    if (type === "id") options.ids.push(args[index]);
-    else if (type === "flag") options[key] = true;
+    if (!args[index].startsWith("--")) options.ids.push(args[index]);
+    else if (["all", "record", "requireRed", "allowUnsafeHost", "allowTestEdits", "envelope"].includes(key))
+      options[key] = true;
     else if (["lintHook", "protect", "allow", "mount"].includes(key))
       options[key] = [...(options[key] ?? []), args[++index]];
     else options[key] = /^[\d.]+$/.test(args[++index]) ? Number(args[index]) : args[index];
@@ -84,7 +84,7 @@ export async function verify(repo, ...args) {
   const before = stateOf(repo);
   for (const name of ["GIT_CONFIG_GLOBAL", "GIT_CONFIG_NOSYSTEM"]) vi.stubEnv(name, env[name]);
   vi.stubEnv("TMPDIR", temporary.root);
-  const result = await command.run(options).finally(vi.unstubAllEnvs);
+  const result = await verifyFromCode(options).finally(vi.unstubAllEnvs);
   return { ...checked(result, repo, before, temporary), status: exitCodeOf(result.verdict) };
 }
 
