@@ -1,22 +1,23 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { Command } from "commander";
 import { wholeNumber } from "./harness/flags.ts";
-import { type Command as Argv, env, memlint, peakMemory, run } from "./harness/process.ts";
-import { type Figure, misses, renderTable } from "./harness/table.ts";
+import { type Command as Argv, checkout, env, memlint, peakMemory, run } from "./harness/process.ts";
+import { type Columns, type Figure, misses, renderTable } from "./harness/table.ts";
 import { interleave, type Trial } from "./harness/timing.ts";
 
 const options = new Command("npm run bench:verify --")
-  .description("Times the built `memlint verify` beside `eidolons sandbox loop`.")
-  .requiredOption("--peer <dir>", "a checkout of Rynaro/eidolons; it needs bash and jq")
-  .option("--runs <n>", "runs per median; the large repository gets a third as many", wholeNumber(1), 9)
+  .description("Times the built `memlint verify` with large dependencies, and beside `eidolons sandbox loop`.")
+  .option("--peer <dir>", "a checkout of Rynaro/eidolons; it needs bash and jq")
+  .option("--runs <n>", "runs per median; the large repositories get a third as many", wholeNumber(1), 9)
   .parse()
-  .opts<{ peer: string; runs: number }>();
+  .opts<{ peer?: string; runs: number }>();
 
 const scratch = mkdtempSync(join(tmpdir(), "memlint-bench-"));
 // npm runs scripts in the package's folder, wherever the path was typed.
-const peerScript = resolve(process.env.INIT_CWD ?? "", options.peer, "cli/src/sandbox.sh");
+const peerScript = resolve(process.env.INIT_CWD ?? "", options.peer ?? "", "cli/src/sandbox.sh");
 // The peer would otherwise make a folder in the user's home.
 env.EIDOLONS_HOME = join(scratch, "peer-home");
 
@@ -72,23 +73,68 @@ function memory(root: string): Figure[] {
   return [{ row: "Peak memory with 1 GB of output, over that with none", value }];
 }
 
-try {
-  const { runs } = options;
-  const few = Math.ceil(runs / 3);
-  const small = repository("small", 20);
+/** One repair beside a `node_modules` of 500 MB in 40,000 files, over the same repair with none. */
+async function dependencies(runs: number): Promise<Columns> {
+  const [bare, heavy] = [repository("bare", 20), repository("heavy", 20)];
+  writeFileSync(join(heavy, ".git/info/exclude"), "node_modules\n");
+  for (let index = 0; index < 40_000; index++) {
+    const folder = join(heavy, `node_modules/package-${index % 800}/part-${index % 7}`);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `${index}.js`), `${index}`.padEnd(12_500));
+  }
+  const { verify }: typeof import("../src/index.ts") = await import(
+    pathToFileURL(join(checkout, "dist/lib/index.js")).href
+  );
+  const wrappers = { "No sandbox": undefined, "--via bwrap": "bwrap", "Copied (--via env)": "env" };
+  const [cli, library]: [Figure[], Figure[]] = [[], []];
+  for (const [row, via] of Object.entries(wrappers)) {
+    console.error(`Dependencies: ${row}, ${runs} runs`);
+    const given = { tests: "sh test/check.sh", fixHook: fix, via, allowUnsafeHost: true };
+    const flags = ["--tests", given.tests, "--fix-hook", fix, ...(via ? ["--via", via] : ["--allow-unsafe-host"])];
+    const spawned = (root: string): Trial => ({ timed: () => run(root, memlint("verify", ...flags)) });
+    const called = (root: string): Trial => ({
+      async timed() {
+        const { verdict, reason } = await verify({ ...given, root });
+        if (verdict !== "passed") throw new Error(reason);
+      },
+    });
+    for (const [figures, trial] of [
+      [cli, spawned],
+      [library, called],
+    ] as const) {
+      const { none, large } = await interleave(runs, { none: trial(bare), large: trial(heavy) });
+      figures.push({ row, value: large / none, ms: large });
+    }
+  }
+  return new Map([
+    ["Command line", cli],
+    ["Library", library],
+  ]);
+}
+
+async function againstPeer(small: string, runs: number, few: number): Promise<Figure[]> {
   const once = ["--fix-hook", fix];
   const fanout = (candidate: number): string[] => ["--fanout", "4", "--fix-hook", fixOn(candidate)];
-  const speed = [
+  return [
     await compare("One repair", small, runs, once, 2),
     await compare("--fanout 4, a 1 s hook, the last candidate repairs", small, runs, fanout(4), 2),
     await compare("--fanout 4, a 1 s hook, the first candidate repairs", small, runs, fanout(1)),
     await compare("One repair, 20,000 files, 1 of them a test", repository("large", 19_998), few, once),
     await compare("One repair, 20,000 files, 200 of them tests", repository("tested", 19_998, 100), few, once),
   ];
+}
+
+try {
+  const few = Math.ceil(options.runs / 3);
+  const small = repository("small", 20);
   console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
-  console.log(renderTable("Case", new Map([["The peer's time over memlint's", speed]])));
+  console.log(renderTable("With 500 MB of dependencies, over none", await dependencies(few)));
   console.log(renderTable("Memory", new Map([["Ratio", memory(small)]])));
-  console.log(`Targets missed: ${speed.filter(misses).length}`);
+  if (options.peer) {
+    const speed = await againstPeer(small, options.runs, few);
+    console.log(renderTable("Case", new Map([["The peer's time over memlint's", speed]])));
+    console.log(`Targets missed: ${speed.filter(misses).length}`);
+  }
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
