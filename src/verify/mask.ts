@@ -34,8 +34,9 @@ export async function maskFor(commands: string[], env: Record<string, string | u
     // Colours go first: a code just before a token would hide the start of the word.
     output: (text) => scanned(hidden(normalized(stripVTControlCharacters(text)))),
     async patch(bytes) {
-      const masked = await scanned(hidden(bytes.toString()));
-      return masked === bytes.toString() ? bytes : masked;
+      const plain = stripVTControlCharacters(bytes.toString());
+      const masked = await scanned(hidden(plain));
+      return masked === plain ? bytes : masked;
     },
     data: (data) => JSON.parse(JSON.stringify(data, (_, value) => (typeof value === "string" ? hidden(value) : value))),
     variableIn: (text) => variables.find(({ value }) => isToken(value, 16) && text.includes(value))?.name,
