@@ -112,7 +112,10 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
       for (const path of paths) yield [path, read(path)];
     },
     missing: (paths) =>
-      paths.filter((path) => pathWithin(top, join(root, path)) !== undefined && !existsSync(join(root, path))),
+      paths.filter((path) => {
+        const absolute = join(path.startsWith("/") ? top : root, path);
+        return pathWithin(top, absolute) !== undefined && !existsSync(absolute);
+      }),
     code: codeOnDisk(root, repository),
   };
 }

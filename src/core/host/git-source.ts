@@ -135,12 +135,16 @@ export function gitSource(
       for (const path of paths) if (!files.get(path)) yield [path, read(path, 0)];
     },
     missing(given) {
-      const paths = given.filter((path) => !tree.has(path) && isInside(path));
+      const fromHere = (path: string): string =>
+        path.startsWith("/") ? posix.relative(`/${repository.prefix}`, path) || "." : path;
+      const paths = given.map(fromHere).filter((path) => !tree.has(path) && isInside(path));
       if (paths.length === 0) return [];
       // Whole top-level entries are listed, since a path inside a submodule matches nothing.
       const beyondRoot = paths.filter((path) => /^\.\.(?:\/|$)/.test(path)).map((path) => topEntryOf(repository, path));
       const more = beyondRoot.length > 0 ? [...listTree(repository, revision, [...new Set(beyondRoot)])] : [];
-      return missingFrom(repository, new Map([...more.filter(([path]) => !withheld.includes(path)), ...tree]), paths);
+      const listed = new Map([...more.filter(([path]) => !withheld.includes(path)), ...tree]);
+      const missing = new Set(missingFrom(repository, listed, paths));
+      return given.filter((path) => missing.has(fromHere(path)));
     },
     code: codeInGit(repository, tree),
   };

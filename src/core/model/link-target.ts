@@ -7,9 +7,12 @@ function resolveLink(file: string, url: string): { path: string; rest: string } 
   return { path: path === "" ? file : posix.join(posix.dirname(file), path), rest };
 }
 
-/** The file or folder that a relative link needs, without percent escapes or a trailing `:line`. */
+/** A link from the top of the repository. One such as `/login`, with no extension or last slash, is more likely a route. */
+const FROM_TOP = /^\/(?!\/)[^?#]*(?:\.\w+(?::\d+)*|\/)(?=[?#]|$)/;
+
+/** The file or folder that a link needs, without percent escapes or a trailing `:line`. One from the top keeps its first slash. */
 export function linkedPath(file: string, url: string): string | undefined {
-  const path = resolveLink(file, url)?.path.replace(/(?::\d+){1,2}$/, "");
+  const path = (FROM_TOP.exec(url)?.[0] ?? resolveLink(file, url)?.path)?.replace(/(?::\d+){1,2}$/, "");
   return path
     ?.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString())
     .replaceAll("\0", "");

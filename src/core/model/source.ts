@@ -23,7 +23,7 @@ export interface FileSource {
   /** Every file of the project, if this is a state that git holds. */
   tracked?(): string[];
   read(paths: string[]): Iterable<[string, Content]>;
-  /** Those of the paths that lie inside the repository and name no file or folder. */
+  /** Those of the paths that lie inside the repository and name no file or folder. One that starts with `/` leads from its top. */
   missing(paths: string[]): string[];
   code: CodeFiles;
 }

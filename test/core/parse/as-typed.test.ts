@@ -4,9 +4,10 @@ import { unified } from "unified";
 import { describe, expect, test } from "vitest";
 import { roleOf } from "../../../src/core/model/layout.ts";
 import { parseFile } from "../../../src/core/parse/file.ts";
-import { add, close } from "../../../src/index.ts";
+import { add, close, lint } from "../../../src/index.ts";
 import remarkMemlint from "../../../src/remark.ts";
 import { CONTINUITY, fact, footer, layer, logFile, references } from "../../support/layer.ts";
+import { repository } from "../../support/project.ts";
 
 const parse = (text, path = CONTINUITY) => parseFile(path, roleOf(path), text, (_key, read) => read());
 const factOf = (text) => parse(fact("a-b", text)).facts[0];
@@ -191,3 +192,26 @@ describe("punctuation in another spelling", () => {
     ]);
   });
 });
+
+test.each([false, true])(
+  "a link from the top is followed from the top of the repository (staged: %s)",
+  async (staged) => {
+    const links = [
+      "/docs/q&amp;a.md#top",
+      "/docs/",
+      "/app/here.md:3",
+      "/login",
+      "//cdn.example.com/a.js",
+      "/here.md",
+      "/gone/",
+    ];
+    const repo = repository({ "docs/q&a.md": "", "app/here.md": "", [`app/${CONTINUITY}`]: "# Continuity\n" });
+    repo.append(`app/${CONTINUITY}`, fact("a-b", links.map((url) => `[l](${url})`).join(" ")));
+    repo.git("add", "-A");
+    const { findings } = await lint({ root: repo.path("app"), staged });
+    expect(findings.filter(({ rule }) => rule === "broken-link").map(({ message }) => message)).toEqual([
+      "The link to /here.md leads nowhere: there is no /here.md. Correct or remove it.",
+      "The link to /gone/ leads nowhere: there is no /gone/. Correct or remove it.",
+    ]);
+  },
+);

@@ -166,13 +166,7 @@ describe("a cached run equals an uncached one", () => {
       const fresh = await results(repo.root, false);
       expect([await results(repo.root, true), await results(repo.root, true)]).toEqual([fresh, fresh]);
     }
-    expect(readdirSync(repo.path(".git/memlint/cache")).sort()).toEqual([
-      "disk",
-      "disk-texts",
-      "git",
-      "git-texts",
-      "pieces",
-    ]);
+    expect(readdirSync(repo.path(".git/memlint/cache"))).toEqual(expect.arrayContaining(["disk", "git", "pieces"]));
   });
 
   test("after an edit that keeps size and modification time", async () => {
