@@ -74,7 +74,7 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
   };
 
   let lateLogs: Log[] | undefined;
-  const misdated = futureLogs(logs, new Date());
+  const misdated = futureLogs(logs, layer.readAt);
   const trusted = logs.length - misdated.length;
 
   return {

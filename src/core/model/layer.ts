@@ -70,6 +70,8 @@ export interface Layer {
   facts: Fact[];
   /** Oldest first. */
   logs: Log[];
+  /** When it was read. This only tells which logs are misdated: ages count logs, and never days. */
+  readAt: Date;
   policy: Policy;
   state: StateEntry[];
   index: IndexLine[];
@@ -89,6 +91,7 @@ export function assemble(files: LayerFile[]): Layer {
     files,
     facts: linkRecords(others.flatMap(({ facts }) => facts ?? [])),
     logs: sortLogs(logs),
+    readAt: new Date(),
     policy: { ...DEFAULT_POLICY, ...others.find(({ role }) => role === "policy")?.policy },
     state: continuity?.state ?? [],
     index: others.find(({ role }) => role === "index")?.index ?? [],
