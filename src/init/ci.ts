@@ -1,87 +1,76 @@
-import { join, posix } from "node:path";
-import { MemlintError } from "../core/model/errors.ts";
-import { dependentFolder, upward } from "./packages.ts";
+import { join } from "node:path";
+import { installationFor } from "./ci-install.ts";
 import { asking, joined, type Plan, type Workspace, writing } from "./plan.ts";
 import { filled, guardName, shellWord } from "./template.ts";
 
 export type Forge = "github" | "gitlab";
 
-/** How a job gets memlint and starts it, from `folder` below the git root. */
-interface Installation {
-  folder: string;
-  install: string[];
-  binary: string;
-}
+const PIPELINE = ".gitlab-ci.yml";
+
+/**
+ * Without this, a job that asks for merge request pipelines gets one to itself, beside the branch's. GitLab would then
+ * let a merge request in on that job alone.
+ */
+const ONE_PIPELINE = [
+  "workflow:",
+  "  rules:",
+  "    # A branch with an open merge request gets one pipeline, the merge request's.",
+  '    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS && $CI_PIPELINE_SOURCE == "push"',
+  "      when: never",
+  "    - when: always",
+];
 
 export function planCi(workspace: Workspace, forge: Forge, from: string | undefined): Plan {
-  const { top, folder, exists } = workspace;
-  const source = from === undefined ? fromDependency(workspace) : fromGit(from);
-  const enter = source.folder ? [`cd ${shellWord(`./${source.folder}`)}`] : [];
-  const root = folder && ` --root ${shellWord(posix.relative(`/${source.folder}`, `/${folder}`) || ".")}`;
+  const { folder } = workspace;
+  const { commands, tarball } = installationFor(workspace, from);
   // Not named `.yml`, since a formatter would read the blanks as YAML.
-  const text = filled(workspace.template(`ci/${forge}.yml.in`), {
+  const job = filled(workspace.template(`ci/${forge}.yml.in`), {
     name: folder ? JSON.stringify(`memlint ${folder}`) : "memlint",
-    install: [...enter, ...source.install],
-    enter,
-    lint: `${source.binary} lint${root}`,
+    install: commands,
+    lint: `memlint lint${folder && ` --root ${shellWord(folder)}`}`,
   });
-  const create = (path: string): Plan => writing({ action: "create", file: join(top, path), text });
-  if (forge === "gitlab" && !exists(join(top, ".gitlab-ci.yml"))) return create(".gitlab-ci.yml");
+  const plan = forge === "github" ? planWorkflow(workspace, job) : planPipeline(workspace, job);
+  return tarball === undefined ? plan : joined([plan, planTarball(workspace, tarball)]);
+}
 
-  const name = `${guardName(folder)}.yml`;
-  const path = `${forge === "github" ? ".github/workflows" : ".gitlab/ci"}/${name}`;
-  const isTaken = exists(join(top, path));
-  if (forge === "github")
-    return isTaken ? asking(`${path} does not lint this layer. Rename it, and run this again.`) : create(path);
+function planWorkflow({ top, folder, exists }: Workspace, text: string): Plan {
+  const path = `.github/workflows/${guardName(folder)}.yml`;
+  const file = join(top, path);
+  return exists(file)
+    ? asking(`${path} does not lint this layer. Rename it, and run this again.`)
+    : writing({ action: "create", file, text });
+}
+
+function planPipeline({ top, folder, exists, read }: Workspace, job: string): Plan {
+  const pipeline = join(top, PIPELINE);
+  if (!exists(pipeline))
+    return writing({ action: "create", file: pipeline, text: `${job}\n${ONE_PIPELINE.join("\n")}\n` });
+
+  const path = `.gitlab/ci/${guardName(folder)}.yml`;
+  const file = join(top, path);
+  const choosesPipelines = /^\uFEFF?workflow:|^[^#\n]*(?:merge_request|CI_MERGE_REQUEST)/m.test(read(pipeline) ?? "");
+  const include = ["include:", `  - local: ${path}`];
+  const message = `Add this to ${PIPELINE}. If it has no \`test\` stage, name another in the job`;
   return joined([
-    isTaken ? joined([]) : create(path),
-    asking(
-      "Add this to .gitlab-ci.yml. If it has no `test` stage, name another in the job:",
-      "include:",
-      `  - local: ${path}`,
-    ),
+    exists(file) ? joined([]) : writing({ action: "create", file, text: job }),
+    choosesPipelines
+      ? asking(`${message}:`, ...include)
+      : asking(
+          `${message}. \`workflow\` keeps your other jobs in a merge request's pipeline, except those limited to branches:`,
+          ...include,
+          ...ONE_PIPELINE,
+        ),
   ]);
 }
 
-/** npm would read anything but a git URL as a name in its registry, where `memlint` is not this program. */
-function fromGit(from: string): Installation {
-  const url = from.replace(/^git@([\w.-]+):\/?/, "ssh://git@$1/").replace(/^(?=(?:https?|ssh|file):)/, "git+");
-  if (!/^(?:git(?:\+(?:https?|ssh|file))?:\/\/|(?:github|gitlab|bitbucket):[\w.-]+\/)[\w@:/.+~#%=^-]+$/.test(url)) {
-    throw new MemlintError(
-      "--from takes the git URL of memlint's repository, such as https://HOST/OWNER/memlint.git#TAG.",
+/** The job has only what git has. Many a `.gitignore` lists `*.tgz`. */
+function planTarball({ top, exists, isIgnored }: Workspace, path: string): Plan {
+  if (/^(?:\.\.\/|\/|~\/)/.test(path)) {
+    return asking(
+      `The job installs ${path}, which is outside the repository. Commit a tarball of memlint, and name that instead.`,
     );
   }
-  if (/^git\+https?:\/\/[^/]*@|^[^/]*\/\/[^/]*:[^/]*@/.test(url)) {
-    throw new MemlintError(
-      "The URL of --from holds a login, which would be committed with the job. Give it without one.",
-    );
-  }
-  return { folder: "", install: [`npm install --global --install-links ${shellWord(url)}`], binary: "memlint" };
-}
-
-const managers = [
-  { lock: "package-lock.json", install: ["npm ci"] },
-  { lock: "npm-shrinkwrap.json", install: ["npm ci"] },
-  {
-    lock: "pnpm-lock.yaml",
-    install: ["corepack enable", "pnpm install --frozen-lockfile"],
-    binary: "pnpm exec memlint",
-  },
-  { lock: "yarn.lock", install: ["corepack enable", "yarn install --frozen-lockfile"], binary: "yarn run memlint" },
-];
-
-function fromDependency(workspace: Workspace): Installation {
-  const { top, exists } = workspace;
-  const folder = dependentFolder(workspace);
-  if (folder === undefined) {
-    throw new MemlintError(
-      "The job has to install memlint, and no package.json here depends on it. Add that dependency, or give --from GIT_URL.",
-    );
-  }
-  const [manager] = upward(folder).flatMap((path) =>
-    managers.filter(({ lock }) => exists(join(top, path, lock))).map((found) => ({ ...found, path })),
-  );
-  // In an npm workspace the binary may lie in any folder above. `--no` keeps npm from fetching one.
-  const binary = (manager?.path ?? folder) === folder ? "node_modules/.bin/memlint" : "npm exec --no -- memlint";
-  return { folder, install: manager?.install ?? ["npm install"], binary: manager?.binary ?? binary };
+  if (!exists(join(top, path))) return asking(`The job installs ${path}, which is missing. Add it, and commit it.`);
+  if (!isIgnored(path)) return joined([]);
+  return asking(`The job installs ${path}, which git ignores. From the git root:`, `git add -f ${shellWord(path)}`);
 }

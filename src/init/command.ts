@@ -6,8 +6,8 @@ const options = {
   ci: { type: ["github", "gitlab"], usage: "--ci <forge>", help: "lint each pull request" },
   from: {
     type: "text",
-    usage: "--from <git-url>",
-    help: "where the CI job gets memlint, if no package.json depends on it",
+    usage: "--from <source>",
+    help: "where the CI job gets memlint: a tarball's path or URL, or a git URL",
   },
   dryRun: { type: "flag", help: "list what would be written" },
 } as const satisfies OptionTable;

@@ -9,7 +9,7 @@ import type { InitOptions } from "./command.ts";
 import { planHook } from "./hook.ts";
 import { hasJob, inspectHooks, isOnPath } from "./host/guards.ts";
 import { inspectMergeSettings, setConfig } from "./host/merge-settings.ts";
-import { createFile, initRoot, isTaken, obstacleTo, readIfFile, staysIn } from "./host/workspace.ts";
+import { createFile, initRoot, isIgnored, isTaken, obstacleTo, readIfFile, staysIn } from "./host/workspace.ts";
 import { planLayer } from "./layer.ts";
 import { MERGED_BY_ID, planMergeDriver } from "./merge-driver.ts";
 import type { InitResult } from "./model.ts";
@@ -27,6 +27,7 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
     exists: isTaken,
     read: readIfFile,
     staysIn,
+    isIgnored: (path) => isIgnored(workspace.top, path),
     template: (name) => packageFile(`templates/${name}`),
   };
   const layer = planLayer(workspace, new Date().toISOString().slice(0, 10));

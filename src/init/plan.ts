@@ -28,6 +28,8 @@ export interface Workspace {
   read(file: string): string | undefined;
   /** Whether a write to `file` stays in `base`, once links are followed. */
   staysIn(base: string, file: string): boolean;
+  /** Whether `git add` would pass over this path from `top`. */
+  isIgnored(path: string): boolean;
   template(name: string): string;
 }
 

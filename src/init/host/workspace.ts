@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
+import { tryGit } from "../../core/host/git.ts";
 import { findRepository } from "../../core/host/repository.ts";
 import { findRoot, isFolder, pathWithin, realPath } from "../../core/host/root.ts";
 import { MemlintError, messageOf } from "../../core/model/errors.ts";
@@ -31,6 +32,10 @@ export function isTaken(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+export function isIgnored(top: string, path: string): boolean {
+  return tryGit(top, ["check-ignore", "--quiet", "--", `./${path}`]).status === 0;
 }
 
 /** The path itself, or else the nearest one above it that is taken. */
