@@ -113,10 +113,10 @@ test.each([
   [["--dry-rn"], "unknown option"],
   [["--root", "nowhere"], "--root nowhere is not a folder"],
   [["--ci", "jenkins"], "github, gitlab"],
-  [["--ci", "github"], "--from GIT_URL"],
+  [["--ci", "github"], "give --from"],
   [["--from", "https://git.example.com/memlint.git"], "Give --ci too"],
-  [["--ci", "github", "--from", "memlint"], "takes the git URL"],
-  [["--ci", "github", "--from", "https://git.example.com/${{x}}"], "takes the git URL"],
+  [["--ci", "github", "--from", "memlint"], "--from takes"],
+  [["--ci", "github", "--from", "https://git.example.com/${{x}}"], "--from takes"],
   [["--ci", "github", "--from", "https://me:pw@git.example.com/memlint.git"], "holds a login"],
   [["--hook", "--root", "${{ x }}"], "cannot be named safely"],
 ])("init %j is refused before anything is written", (args, message) => {
