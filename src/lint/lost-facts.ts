@@ -4,6 +4,7 @@ import { type Ids, indexIds } from "../core/graph/ids.ts";
 import { commonAncestors, factSource, lastChangeTo, type Merge } from "../core/host/merges.ts";
 import type { Repository } from "../core/host/repository.ts";
 import { type Caches, loadLayer } from "../core/load/files.ts";
+import { sameText } from "../core/model/copies.ts";
 import { type Fact, hasId } from "../core/model/fact.ts";
 
 /** The facts of one revision, each id once. */
@@ -54,7 +55,7 @@ export async function findLostFacts(
           const old = await before(merge, side, other, id);
           if (old !== null && !(await at(other)).get(id)) isDeleted = true;
           // Of two copies, the one that was reworded comes back, or else the one that was moved.
-          if (old) rank = old.text !== fact.text ? 2 : Number(old.file !== fact.file);
+          if (old) rank = sameText(old, fact) ? Number(old.file !== fact.file) : 2;
         }
         const rival = lost.get(id);
         if (isDeleted || (rival && (rival.merge !== commit || rival.rank >= rank))) continue;

@@ -87,8 +87,11 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
       const stamp = readStamp(stateEntry(layer, key)?.value ?? "");
       const first = logs.length - logsAfter(stamp);
       const newer = logs.slice(first, trusted);
-      if (key !== "last_review" || logNamed(stamp.through ?? "")?.logsRead === undefined) return newer;
-      lateLogs ??= unlisted(logs.slice(0, first));
+      if (key !== "last_review") return newer;
+      lateLogs ??=
+        logNamed(stamp.through ?? "")?.logsRead === undefined
+          ? logs.slice(0, first).filter(({ isLate }) => isLate)
+          : unlisted(logs.slice(0, first));
       return [...lateLogs, ...newer];
     },
     age(fact) {

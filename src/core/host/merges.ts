@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { CONTINUITY, nameOfLog, SESSIONS } from "../model/layout.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import type { FileSource } from "../model/source.ts";
 import { git, tryGit } from "./git.ts";
@@ -115,4 +116,15 @@ export function conflictsIn(
 /** A file as git wrote it when the merge stopped. Older versions of git keep no record of that. */
 export function asGitMerged({ top, prefix }: Repository, path: string): string {
   return tryGit(top, ["cat-file", "blob", `AUTO_MERGE:${prefix}${path}`]).stdout.toString();
+}
+
+/** The logs in the index that the commit of a review's stamp did not have. Unknown until that stamp is committed. */
+export function logsAddedSinceStamp({ top, prefix }: Repository, through: string): string[] | undefined {
+  const search = ["-1", "-s", "--no-show-signature", "--format=%H", "-i", `-Glast.review.*${through}`];
+  const { stdout } = tryGit(top, ["--literal-pathspecs", "log", ...search, "HEAD", "--", prefix + CONTINUITY]);
+  const commit = /^[0-9a-f]+/.exec(stdout.toString())?.[0];
+  if (!commit) return undefined;
+  const added = ["--cached", "-z", "--name-only", "-M100%", "--diff-filter=AU", commit, "--", prefix + SESSIONS];
+  const paths = git(top, ["--literal-pathspecs", "diff-index", ...added]).split("\0");
+  return paths.filter(Boolean).map((path) => nameOfLog(fromRoot(prefix, path)));
 }

@@ -7,6 +7,7 @@ import { CONTINUITY } from "../model/layout.ts";
 import { type FileSource, overlay } from "../model/source.ts";
 import { type Caches, loadLayer } from "./files.ts";
 import { openCache } from "./host/cache.ts";
+import { markLateLogs } from "./late-logs.ts";
 import { addNotes } from "./notes.ts";
 import type { LayerOptions } from "./options.ts";
 import { readConfig } from "./settings.ts";
@@ -76,7 +77,9 @@ export async function openSource(
     await readConfig(place.root, { source: saved, cache: place.caches.files }),
   );
   const source = unsaved ? overlay(saved, new Map(Object.entries(unsaved))) : saved;
-  const graph = buildGraph(await loadLayer(source, place.caches));
+  const layer = await loadLayer(source, place.caches);
+  if (!source.tracked) markLateLogs(place, layer);
+  const graph = buildGraph(layer);
   saveCaches(place);
   return { ...place, source, graph, listedAt };
 }

@@ -27,6 +27,8 @@ export interface Log {
   review?: true;
   /** The names that a review lists as read, separated by commas. Reviews by hand have no such list. */
   logsRead?: string;
+  /** By git's history, it arrived after a review by hand that is newer than it. */
+  isLate?: true;
 }
 
 /** A place in the ledger: a log's name, else a date, else its beginning. */

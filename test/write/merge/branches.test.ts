@@ -2,7 +2,7 @@ import { chmodSync, readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { add, applyReview, archive, fix, init, lint, log, supersede } from "../../../src/index.ts";
 import { pathWithoutMemlint, refusedFor, tryCommit, withMemlint } from "../../support/guarded.ts";
-import { CONTINUITY, fact, logFile, logs, NO_RITUALS, references } from "../../support/layer.ts";
+import { CONTINUITY, fact, logFile, logName, logs, NO_RITUALS, references } from "../../support/layer.ts";
 import { at, project } from "../../support/project.ts";
 
 const page = (...facts) => `# Continuity\n\n## Key Decisions\n\n${facts.join("")}`;
@@ -273,6 +273,18 @@ describe("logs", () => {
     ]);
     expect((await applyReview({ root: repo.root })).superseded).toEqual([{ id: "base-rule", by: "main-rule" }]);
     expect([await findings(repo), (await applyReview({ root: repo.root })).applied]).toEqual([[], false]);
+  });
+
+  test("so is one that arrives after a review by hand", async () => {
+    const repo = await parted({
+      files: { [logFile(2)]: references("early-typo") },
+      side: (repo) => repo.write({ [logFile(1)]: references("late-typo") }),
+      main: adding(`\n## Project State\n\n- **last_review:** through ${logName(3)}\n`),
+    });
+    const files = async () => (await lint({ root: repo.root })).findings.map(({ file }) => file);
+    expect(await files()).toEqual([]);
+    repo.git("merge", "side");
+    expect([await files(), await files()]).toEqual([[logFile(1)], [logFile(1)]]);
   });
 
   test("worktrees that write in the same second get different names", async () => {
