@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { rules } from "../../rules/index.ts";
 import { CONTINUITY, fact, layer, logFile } from "../support/layer.ts";
 import { at, bin, project, repository } from "../support/project.ts";
 
@@ -116,7 +117,7 @@ describe("flags", () => {
   test("explain prints a page or the list, with no layer", () => {
     const empty = project();
     expect(empty.memlint("explain", "overdue").stdout).toMatch(/^# overdue \(decay: warning\)\n\nA live fact/);
-    expect(empty.json("explain").rules).toHaveLength(48);
+    expect(empty.json("explain").rules).toHaveLength(rules.length);
   });
 
   test("--scan-files needs no layer", () => {
