@@ -5,6 +5,7 @@ import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
 import { type Fact, isCurrent, isSuperseded } from "../core/model/fact.ts";
 import { ID } from "../core/model/id.ts";
+import { isRecordFile } from "../core/model/records.ts";
 import type { GraphNode } from "../trace/model.ts";
 import { factNode, implementations, tagNode } from "../trace/view.ts";
 import type { Supersession } from "./commands/supersede.ts";
@@ -68,6 +69,8 @@ async function supersedeFact(draft: Draft, { id, by, retarget }: Supersession, d
   const old = draft.fact(id);
   const heir = by === undefined ? undefined : draft.fact(by);
   for (const fact of [old, heir]) {
+    if (fact && isRecordFile(fact))
+      throw refusal(`${fact.id} is a record with a file of its own. Edit the status in ${fact.file}.`);
     if (fact && (!fact.footer || fact.footer.malformed))
       throw refusal(`${fact.id} has no sound footer to mark. Mend that first.`);
   }

@@ -3,38 +3,35 @@ import { groupBy } from "../model/lists.ts";
 import { decode, normalized } from "../model/source.ts";
 import type { Expression } from "./expression.ts";
 
-/** One pattern of one query, ready to be tried on lines. */
-export interface Probe extends Expression {
+/** One pattern of one query. */
+export interface Probe {
   query: Query;
+  /** Text that every match holds. It may be empty. */
+  needle: string;
+  /** Gives the test for one line. */
+  prepare(): Promise<Expression["indexIn"]>;
 }
 
-export async function probesOf(query: Query): Promise<Probe[] | { fault: string }> {
+/** With the `needles` of an earlier search, an expression is compiled only once a file holds its needle. */
+export async function probesOf(query: Query, needles?: string[]): Promise<Probe[] | { fault: string }> {
   const probes: Probe[] = [];
-  for (const pattern of query.patterns) {
-    const read =
-      query.kind === "expression"
-        ? (await import("./expression.ts")).readExpression(pattern)
-        : {
-            needle: pattern,
-            indexIn: (line: string) => (query.kind === "word" ? indexOfWord : indexOf)(line, pattern),
-          };
+  for (const [at, pattern] of query.patterns.entries()) {
+    let prepared: Promise<Expression | { fault: string }> | undefined;
+    const once = (): Promise<Expression | { fault: string }> => {
+      prepared ??= expressionOf(query, pattern);
+      return prepared;
+    };
+    const known = needles?.[at];
+    const read = known === undefined ? await once() : { needle: known };
     if ("fault" in read) return read;
-    probes.push({ ...read, query });
+    probes.push({ query, needle: read.needle, prepare: async () => ((await once()) as Expression).indexIn });
   }
   return probes;
 }
 
-function indexOf(line: string, text: string): number {
-  return line.indexOf(text);
-}
-
-const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
-
-function indexOfWord(line: string, word: string): number {
-  const isPartOfWord = (at: number): boolean => WORD_CHARACTER.test(line[at] ?? "");
-  let at = line.indexOf(word);
-  while (at >= 0 && (isPartOfWord(at - 1) || isPartOfWord(at + word.length))) at = line.indexOf(word, at + 1);
-  return at;
+async function expressionOf({ kind }: Query, pattern: string): Promise<Expression | { fault: string }> {
+  if (kind === "expression") return (await import("./expression.ts")).readExpression(pattern);
+  return { needle: pattern, indexIn: (line) => line.indexOf(pattern) };
 }
 
 /** The text of a source file, or nothing for a binary one. Bytes in an older encoding become U+FFFD. */
@@ -47,7 +44,7 @@ export function sourceText(bytes: Uint8Array): string | undefined {
   return text && normalized(text);
 }
 
-export type Scan = (file: string, text: string, applies: (query: Query) => boolean) => Iterable<[Query, Match]>;
+export type Scan = (file: string, text: string, applies: (query: Query) => boolean) => Promise<[Query, Match][]>;
 
 const LONGEST_NEEDLE = 64;
 
@@ -61,7 +58,7 @@ export function scanner(probes: Probe[]): Scan {
   const anyNeedle = needles.length > 0 ? new RegExp(treeOf(needles), "g") : undefined;
   const lengths = [...new Set(needles.map(({ length }) => length))];
 
-  return function* (file, text, applies) {
+  return async (file, text, applies) => {
     /** The starts of the lines that are worth trying, for each probe. */
     const starts = new Map<Probe, number[]>();
     let [start, end] = [0, -1];
@@ -79,24 +76,27 @@ export function scanner(probes: Probe[]): Scan {
     }
 
     const tried = [...starts.keys(), ...(byNeedle.get("") ?? [])].filter(({ query }) => applies(query));
-    if (tried.length === 0) return;
+    const found: [Query, Match][] = [];
+    if (tried.length === 0) return found;
     const lineAt = new Map<number, number>();
     for (let at = 0; at < text.length; at = endOfLine(text, at) + 1) lineAt.set(at, lineAt.size + 1);
 
     for (const [query, own] of groupBy(tried, (probe) => probe.query)) {
       const matched = new Set<number>();
       for (const probe of own) {
+        const indexIn = await probe.prepare();
         for (const at of starts.get(probe) ?? lineAt.keys()) {
           if (query.once && matched.size > 0) break;
           const line = text.slice(at, endOfLine(text, at));
-          const index = matched.has(at) || line.includes("\0") ? -1 : probe.indexIn(line);
+          const index = matched.has(at) || line.includes("\0") ? -1 : indexIn(line);
           const value = index < 0 ? undefined : query.read ? query.read(line) : null;
           if (value === undefined) continue;
           matched.add(at);
-          yield [query, { file, line: lineAt.get(at) ?? 1, column: index + 1, value }];
+          found.push([query, { file, line: lineAt.get(at) ?? 1, column: index + 1, value }]);
         }
       }
     }
+    return found;
   };
 }
 

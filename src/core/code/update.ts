@@ -18,6 +18,8 @@ export interface Known extends Answer {
   witnesses: string[];
   /** The same for all the globs together. */
   witness: string;
+  /** For each pattern, text that every match holds. */
+  needles?: string[];
 }
 
 export interface Asked {
@@ -58,13 +60,15 @@ export async function updateAnswers(
       isEmpty: witness === "",
       witnesses,
       witness,
+      needles: known?.needles,
     };
     answers[key] = answer;
     const scope = (known ? changed : all).scopeOf(query);
     if (answer.fault || (known && scope.size === 0)) continue;
-    const own = await probesOf(query);
+    const own = await probesOf(query, known?.needles);
     if ("fault" in own) answer.fault = own.fault;
     else {
+      answer.needles = own.map(({ needle }) => needle);
       probes.push(...own);
       open.set(query, { answer, scope });
     }
@@ -75,7 +79,7 @@ export async function updateAnswers(
   for (const [file, content] of code.read([...new Set([...scopes].flatMap((scope) => [...scope]))])) {
     if (!("fault" in content)) {
       const applies = (query: Query): boolean => open.get(query)?.scope.has(file) === true;
-      for (const [query, match] of scan(file, sourceText(content) ?? "", applies)) {
+      for (const [query, match] of await scan(file, sourceText(content) ?? "", applies)) {
         open.get(query)?.answer.matches.push(match);
       }
     } else if (content.fault !== FAULTS.large) {

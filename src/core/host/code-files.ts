@@ -2,6 +2,7 @@ import { lstatSync, type Stats } from "node:fs";
 import type { CodeFile, CodeFiles } from "../model/code.ts";
 import { MemlintError } from "../model/errors.ts";
 import { MAX_FILE_BYTES } from "../model/layout.ts";
+import { groupBy } from "../model/lists.ts";
 import { type Content, FAULTS } from "../model/source.ts";
 import { readDisk } from "./disk-source.ts";
 import { git, tryGit } from "./git.ts";
@@ -41,7 +42,16 @@ export function codeOnDisk(root: string, repository: Repository | undefined): Co
     },
     *read(paths) {
       for (const path of paths) if (!sparse.has(path)) yield [path, readDisk(root, path) ?? { fault: FAULTS.dangling }];
-      if (repository) yield* readStored(repository, paths, sparse);
+      const hidden = paths.filter((path) => sparse.has(path));
+      if (!repository || hidden.length === 0) return;
+      // A partial clone would download them one by one, which is what the sparse checkout was set up to avoid.
+      const held = heldBlobs(
+        repository,
+        hidden.map((path) => sparse.get(path)?.blob ?? ""),
+      );
+      const byPresence = groupBy(hidden, (path) => held.has(sparse.get(path)?.blob ?? ""));
+      for (const path of byPresence.get(false) ?? []) yield [path, ABSENT];
+      yield* readStored(repository, byPresence.get(true) ?? [], sparse);
     },
   };
 }
@@ -100,17 +110,24 @@ function unignoredFiles(root: string): string[] {
 /** Asking for sizes costs a process, which a commit of a few files is spared. */
 const FEW = 16;
 
-/** Reads those of the paths that have a blob, a bounded number of bytes at a time. */
+const ABSENT = { fault: "git does not have its content. Fetch it." };
+
+/** Those of the blobs that git has at hand. Unlike `cat-file`, this asks no remote. */
+function heldBlobs({ top }: Repository, blobs: string[]): Set<string> {
+  const command = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin"];
+  return new Set(git(top, command, { input: `${blobs.join("\n")}\n` }).split("\n"));
+}
+
+/** Reads files from git, a bounded number of bytes at a time. */
 function* readStored(
   repository: Repository,
-  all: string[],
+  paths: string[],
   blobs: ReadonlyMap<string, { blob: string }>,
 ): Generator<[string, Content]> {
-  const paths = all.filter((path) => blobs.has(path));
   const idsOf = (some: string[]): string[] => some.map((path) => blobs.get(path)?.blob ?? "");
   const input = `${idsOf(paths).join("\n")}\n`;
-  const sizes =
-    paths.length > FEW ? git(repository.top, ["cat-file", "--batch-check=%(objectsize)"], { input }).split("\n") : [];
+  const sized = paths.length > FEW && tryGit(repository.top, ["cat-file", "--batch-check=%(objectsize)"], { input });
+  const sizes = sized ? sized.stdout.toString().split("\n") : [];
 
   const batches: string[][] = [];
   let room = 0;
@@ -128,7 +145,18 @@ function* readStored(
     batches.at(-1)?.push(path);
   }
   for (const batch of batches) {
-    let at = 0;
-    for (const content of readBlobs(repository, idsOf(batch))) yield [batch[at++] ?? "", content];
+    let contents: Content[];
+    try {
+      contents = [...readBlobs(repository, idsOf(batch))];
+    } catch {
+      // git gives up at the first blob that a partial clone lacks and cannot fetch.
+      const held = heldBlobs(repository, idsOf(batch));
+      const read = readBlobs(
+        repository,
+        idsOf(batch).filter((id) => held.has(id)),
+      );
+      contents = idsOf(batch).map((id) => (held.has(id) ? read.next().value : ABSENT));
+    }
+    for (const [at, path] of batch.entries()) yield [path, contents[at] ?? ABSENT];
   }
 }

@@ -18,8 +18,7 @@ export interface CodeFiles {
 
 /** What to look for in the code, line by line. */
 export interface Query<Value = unknown> {
-  /** A `word` is text with no letter, digit or `_` on either side. */
-  kind: "text" | "word" | "expression";
+  kind: "text" | "expression";
   /** A line matches if any one of them does. */
   patterns: readonly string[];
   globs: string[];

@@ -31,7 +31,9 @@ export function readFullClaim(source: string, at: Point): CodeClaim | undefined 
 
 /** The claims that stand in the middle of a text, as they do once a sub-bullet has been joined to the line above. */
 export function findFlattenedClaims(source: string): { word: Key; offset: number }[] {
-  const leads = source.matchAll(/([-*+] )?[*_]{0,2}(?<![a-z-])(verify|forbid|require|sets)[*_]{0,2}[:：]/gi);
+  if (!/(?:verify|forbid|require|sets)[*_]*[:：]/i.test(source)) return [];
+  const visible = source.replace(/(?<!`)<!--(?:(?!<!--).)*?-->/gs, (comment) => " ".repeat(comment.length));
+  const leads = visible.matchAll(/((?<!\S)[-*+] )?[*_]{0,2}(?<![a-z-])(verify|forbid|require|sets)[*_]{0,2}[:：]/gi);
   return [...leads].flatMap(({ 1: marker, 2: key = "", index }) => {
     const offset = index + (marker?.length ?? 0);
     const text = source.slice(offset, offset + 1000);

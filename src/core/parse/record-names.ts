@@ -45,7 +45,7 @@ const NAME = new RegExp(
 );
 
 /** The records that `text` opens with, and what follows them. In a field, any number is a record's. */
-export function readNames(text: string, file: string, isField: boolean): { names: RecordName[]; rest: string } {
+function readRecordNames(text: string, file: string, isField: boolean): { names: RecordName[]; rest: string } {
   const names: RecordName[] = [];
   let end = 0;
   NAME.lastIndex = 0;
@@ -92,12 +92,12 @@ export function readRelations(text: string, file: string): Relation[] {
     const after = text
       .slice(index + whole.length, index + whole.length + 600)
       .replace(/^\s*(?:- |\[(?=[^\]]*\](?![(\]]))(?=[\w-]+,))/, "");
-    let { names, rest } = readNames(after, file, colon !== undefined);
+    let { names, rest } = readRecordNames(after, file, colon !== undefined);
     let isPart = /^part/i.test(partly) || inPart !== undefined || /^amend/i.test(verb) || (!by && PART.test(rest));
     if (names.length === 0 && !by) {
       // "Supersedes the examples portion of ADR 0005"
       const way = /^(?!\s*(?:nothing|none|no)\b)[^.;\n]{1,100}?\b(?:of|in|from) (?=\[|ADR)/i.exec(after);
-      names = way ? readNames(after.slice(way[0].length), file, false).names : [];
+      names = way ? readRecordNames(after.slice(way[0].length), file, false).names : [];
       isPart ||= !/^\s*(?:all|the (?:whole|decision)) \w+ $/i.test(way?.[0] ?? "");
     }
     const kind = isPart ? (by ? "amended-by" : "amends") : by ? "superseded-by" : "supersedes";

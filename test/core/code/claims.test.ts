@@ -7,7 +7,7 @@ import { diskSource } from "../../../src/core/host/disk-source.ts";
 import { findRepository } from "../../../src/core/host/repository.ts";
 import { openCache } from "../../../src/core/load/host/cache.ts";
 import { CONTINUITY, fact, findings } from "../../support/layer.ts";
-import { repository } from "../../support/project.ts";
+import { project, repository } from "../../support/project.ts";
 
 const claiming = (text) => ({ [CONTINUITY]: fact("a-b", text), "src/a.ts": "const SIZE = 10;\n" });
 
@@ -69,7 +69,7 @@ test("a file matches the same however it was saved", async () => {
 test("a repeat search reads only what changed, and answers as a fresh one does", async () => {
   const repo = repository({ "src/a.ts": "one eval\n", "src/b.ts": "evaluate\n", "lib/c.ts": "eval\n" });
   const place = findRepository(repo.root);
-  const query = { kind: "word", patterns: ["eval"], globs: ["src", "app"] };
+  const query = { kind: "expression", patterns: ["\\beval\\b"], globs: ["src", "app"] };
   const search = async (home) => {
     const source = diskSource(repo.root, place);
     const reads = [];
@@ -88,6 +88,22 @@ test("a repeat search reads only what changed, and answers as a fresh one does",
   await step({ "src/b.ts": "\neval()\n" }, ["src/b.ts"]);
   await step({ "src/a.ts": null, "app/d.ts": "" }, ["app/d.ts"]);
   expect(await search(place)).toMatchObject({ matches: [{ file: "src/b.ts", line: 2 }], idleGlobs: [] });
+});
+
+test("files that a sparse checkout hides are searched, and those that a partial clone lacks are named", async () => {
+  const origin = repository(claiming("Ten.\n  - require: `SIZE` in `src`"));
+  origin.git("config", "uploadpack.allowFilter", "true");
+  const cloned = (...flags) => {
+    const clone = project();
+    clone.git("clone", "-q", "--sparse", ...flags, `file://${origin.root}`, ".");
+    clone.git("sparse-checkout", "set", "memory");
+    clone.git("remote", "set-url", "origin", clone.path("absent"));
+    return clone;
+  };
+  expect(await findings(cloned())).toEqual([]);
+  const partial = cloned("--filter=blob:none");
+  for (const staged of [false, true])
+    expect(await findings(partial, { staged })).toEqual(["dead-claim a-b continuity.md:2"]);
 });
 
 test("no line of code reaches the cache", async () => {
@@ -112,8 +128,8 @@ test("one pass finds what trying each pattern on each line finds", async () => {
     expression.map((pattern) => ({ kind: "expression", patterns: [pattern] })),
   );
   const property = fc.asyncProperty(fc.array(query), fc.array(words("a", "b", "ab", ".")), async (queries, lines) => {
-    const probes = (await Promise.all(queries.map(probesOf))).flat();
-    const found = [...scanner(probes)("file", lines.join("\n"), () => true)];
+    const probes = (await Promise.all(queries.map((one) => probesOf(one)))).flat();
+    const found = await scanner(probes)("file", lines.join("\n"), () => true);
     for (const one of queries) {
       const [pattern] = one.patterns;
       const expected = lines
