@@ -70,16 +70,12 @@ export function readFailure(
   }
   const lines = linesOf(output);
   const failing = failingIn(lines);
-  const start = lines.findIndex((line) => failureReport.test(line));
+  const start = lines.findIndex((line) => failureReport.test(line) || line === `=== RUN   ${failing[0]}`);
   const reported = start > 0 ? [...lines.slice(start), ...lines.slice(0, start)] : lines;
   const { category, text } = headlineIn(reported) ?? {};
   const stopped = exit.timedOut ? undefined : whyNoTestRan(lines, failing, text);
   // A Go test's message has no label, only the place where it was logged.
-  const goMessage = lines.findLast(
-    (line, index) =>
-      /^ +\S+_test\.go:\d+: \S/.test(line) &&
-      lines.slice(index - 1, index + 2).some((near) => near.includes("--- FAIL")),
-  );
+  const goMessage = reported.find((line) => /^ +\S+_test\.go:\d+: \S/.test(line));
   const assertion = text ?? stopped ?? goMessage ?? lines.findLast((line) => line.trim() !== "");
   return {
     category: categoryOf(category, phase, exit),

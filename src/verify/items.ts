@@ -10,7 +10,10 @@ import type { RunPlan } from "./plan.ts";
 /** A fact with an acceptance command. */
 export interface AcceptanceItem {
   fact: Fact;
+  /** All of its `verify:` lines as one command. */
   command: string;
+  /** The same lines, each a check of its own, so that one which runs no test cannot hide behind another. */
+  steps: string[];
   /** Why the command cannot be run. */
   obstacle?: string;
 }
@@ -68,30 +71,32 @@ function itemsOf(facts: Fact[]): AcceptanceItem[] {
   return [...new Set(facts)].flatMap((fact) => {
     const command = verifyCommand(fact);
     if (command === undefined) return [];
+    const steps = [...new Set(claimsOf(fact, "verify").map((claim) => claim.command))];
     // The reader masks secrets and personal data, and what is left of the command would do something else.
     const obstacle = "its command holds a secret or personal data. Put that in an environment variable";
-    return command.includes("•") ? { fact, command, obstacle } : { fact, command };
+    return command.includes("•") ? { fact, command, steps, obstacle } : { fact, command, steps };
   });
 }
 
 /** What the user's own tree showed of an item. A repair counts for nothing until it is applied. */
 export function itemResult(
-  { fact, command, obstacle }: AcceptanceItem,
+  { fact, command, steps, obstacle }: AcceptanceItem,
   plan: RunPlan,
   base: readonly LoopEvent[],
 ): ItemResult {
-  const own = checksIn(base).filter((event) => event.phase === "reproduction" && event.command === command);
+  const own = checksIn(base).filter((event) => event.phase === "reproduction" && steps.includes(event.command));
   const failure = own.find(({ passed }) => !passed);
   const about = { id: fact.id, file: fact.file, line: fact.line, command };
   if (obstacle) return { ...about, result: "could-not-run", reason: obstacle, log: null };
   if (failure) {
     const { log, diagnosis } = failure;
-    if (own.some(({ passed }) => passed)) return { ...about, result: "flaky", log };
+    if (own.some((event) => event.passed && event.command === failure.command))
+      return { ...about, result: "flaky", log };
     if (reachedNoTest(failure)) return { ...about, result: "could-not-run", reason: diagnosis?.unrunnable, log };
     return { ...about, result: "failed", log };
   }
   const shared = base.filter((event) => event.kind !== "check" || event.phase !== "reproduction");
   const held = plan.holdout === undefined || shared.some(({ kind }) => kind === "holdout");
-  const proven = own.length === plan.k && held && shared.every(({ passed }) => passed);
+  const proven = own.length === plan.k * steps.length && held && shared.every(({ passed }) => passed);
   return { ...about, result: proven ? "passed" : "unproven", log: own.at(-1)?.log ?? null };
 }

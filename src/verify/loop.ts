@@ -28,7 +28,8 @@ export type Repair = { kind: "repair" };
 export function nextOnBase(plan: RunPlan, events: readonly LoopEvent[]): Action | End | Repair {
   const results = checksIn(events);
   const failures = results.filter(({ passed }) => !passed);
-  const first = plan.checks.find(
+  const checks = plan.checks.filter((check) => !followsFailure(plan, check, failures));
+  const first = checks.find(
     (check) => !ran(results, check, 1) && (check.phase === "reproduction" || failures.length === 0),
   );
   if (first) return { kind: "check", check: first, attempt: 0, round: 1 };
@@ -50,7 +51,7 @@ export function nextOnBase(plan: RunPlan, events: readonly LoopEvent[]): Action 
 
   // Each item gets its own result, so one that fails does not keep the others from their k rounds.
   if (failures.every(({ phase }) => phase === "reproduction")) {
-    const green = plan.checks.filter((check) => !failures.some((event) => same(event, check)));
+    const green = checks.filter((check) => !failures.some((event) => same(event, check)));
     const repeat = nextCheck(green, plan.k, results, 0);
     if (repeat) return repeat;
   }
@@ -115,6 +116,16 @@ export function flakiness(results: readonly CheckEvent[]): End | undefined {
     (red) => !red.passed && results.some((green) => green.passed && green.tree === red.tree && same(green, red)),
   );
   return flaky && end("flaky", `${named(flaky)} both passed and failed on the same files.`);
+}
+
+/** An item's later command may need what an earlier one builds, so it does not run once that has failed. */
+function followsFailure({ acceptance }: RunPlan, { phase, command }: PlannedCheck, failures: CheckEvent[]): boolean {
+  const earlier = acceptance
+    .filter((steps) => steps.includes(command))
+    .map((steps) => steps.slice(0, steps.indexOf(command)));
+  const hasFailed = (step: string): boolean =>
+    failures.some((event) => same(event, { phase: "reproduction", command: step }));
+  return phase === "reproduction" && earlier.length > 0 && earlier.every((steps) => steps.some(hasFailed));
 }
 
 function nextCheck(checks: PlannedCheck[], k: number, results: CheckEvent[], attempt: number): Action | undefined {

@@ -6,6 +6,8 @@ import { tiers, type VerifyFlags, type VerifySettings, type VerifyTier } from ".
 export interface RunPlan extends Pick<VerifyFlags, "fixHook" | "judgeHook" | "holdout" | "setup" | "via" | "envelope"> {
   /** In the order that they run. */
   checks: PlannedCheck[];
+  /** The commands of each chosen item, in its order. They are among the checks. */
+  acceptance: string[][];
   k: number;
   maxAttempts: number;
   requireRed: boolean;
@@ -27,8 +29,8 @@ const presets: Record<VerifyTier, Pick<RunPlan, "k" | "maxAttempts" | "requireRe
   full: { k: 5, maxAttempts: 1, requireRed: true, fanout: 3 },
 };
 
-/** Flags override the configuration, which overrides the tier. `acceptance` holds the commands of the chosen items. */
-export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acceptance: string[] = []): RunPlan {
+/** Flags override the configuration, which overrides the tier. */
+export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acceptance: string[][] = []): RunPlan {
   const options = merged(flags, configured);
   checkValues(options);
   const { fixHook, judgeHook, holdout, setup, via, envelope, mount = [] } = options;
@@ -36,7 +38,7 @@ export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acc
     ...checksOf("lint", options.lintHook ?? []),
     ...checksOf("tests", [options.tests]),
     ...checksOf("regression", [options.regression]),
-    ...checksOf("reproduction", [options.reproduction, ...acceptance]),
+    ...checksOf("reproduction", [options.reproduction, ...acceptance.flat()]),
   ];
   const reproduces = checks.some(({ phase }) => phase === "reproduction");
 
@@ -53,6 +55,7 @@ export function planRun(flags: VerifyFlags, configured: VerifySettings = {}, acc
   const fanout = options.fanout ?? preset.fanout;
   return {
     checks,
+    acceptance,
     fixHook,
     judgeHook,
     holdout,

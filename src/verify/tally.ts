@@ -11,6 +11,7 @@ const readers: ((output: string, read: ReadNamed) => Tally[])[] = [
   nodeTotals,
   unittestTotals,
   goTotals,
+  customCargoTotals,
 ];
 
 /** Lines that hold "N passed" and "N failed", or would if there were any. */
@@ -26,7 +27,7 @@ const nothingRan = [
   /^No test(?: file)?s found/, // jest, vitest
   /^=* ?(?:no|[\d/]+) tests? collected\b.* in [\d.]+s|^s+ +\[100%\]$/, // pytest --collect-only, pytest -qq
   /^ +Finished (?:`test` profile|test \[)/, // cargo
-  /^(?:\?|ok) +\t.*\[no test(?: files|s to run)\]$|^go: warning: .* matched no packages$/, // go
+  /^(?:\?|ok) +\t.*\[no test(?: files|s to run)\]$|^\t\S+\t\tcoverage: |^go: warning: .* matched no packages$/, // go
 ].map(({ source }) => source);
 
 /** The totals of the runners in a command's output. Nothing for a command that shows no runner, such as `grep`. */
@@ -79,6 +80,13 @@ function goTotals(output: string): Tally[] {
     return [counted(matching(text, "^--- PASS: |^Benchmark.* ns/op").length, matching(text, "^--- FAIL: ").length)];
   }
   return packages.map(([, result]) => (result === "FAIL" ? counted(0, 1) : counted(1, 0)));
+}
+
+/** A cargo test target with a harness of its own prints no totals, and counts as one test. */
+function customCargoTotals(output: string): Tally[] {
+  const targets = matching(output, "^ +(?:Running .*/deps/|Doc-tests )").length;
+  const custom = targets - matching(output, "^running \\d+ tests?$").length;
+  return custom > 0 ? [counted(custom, 0)] : [];
 }
 
 function worded(line: string): Tally {

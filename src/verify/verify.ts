@@ -45,7 +45,7 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
   const items = graph && byId ? selectItems(graph, ids) : [];
   const goal = graph ? goalOf(graph, ids, items) : "";
 
-  const acceptance = items.flatMap(({ command, obstacle }) => (obstacle ? [] : command));
+  const acceptance = items.filter(({ obstacle }) => !obstacle).map(({ steps }) => steps);
   const plan = { ...planRun(flags, configured, acceptance), obstacle: obstacleOf(items) };
   plan.mount = plan.mount.map((path) => resolve(path));
   for (const key of ["protect", "allow"] as const) plan[key] = plan[key].map((glob) => globFromRoot(glob, root));

@@ -101,6 +101,12 @@ const failures = [
   ["cargo-syntax", "build", [], "error: mismatched closing delimiter", ["src/lib.rs:2"]],
 ];
 
+test("a cargo target with its own harness counts as a test, and one that left early does not", () => {
+  const started = "    Finished `test` profile in 0.1s\n     Running tests/own.rs (target/debug/deps/own-1)\n";
+  expect(countTests(started)).toEqual({ run: 1, passed: 1 });
+  expect(countTests(`${started}\nrunning 2 tests\n`)).toEqual({ run: 0, passed: 0 });
+});
+
 describe.each(["plain", "color"])("%s output of a real run", (style) => {
   const captured = (name) => readFileSync(join(checkout, `fixtures/verify-output/${name}.${style}.txt`), "utf8");
 

@@ -49,6 +49,16 @@ describe("ids", () => {
     expect((await verify(shop(masked, gap("bp-a", "true")), "--all")).verdict).toBe("could-not-run");
   });
 
+  test("each of an item's commands must pass, and none runs after one that failed", async () => {
+    const steps = (id, ...commands) => gap(id, commands.join("`\n  - verify: `"));
+    const empty = "echo 'Tests: 1 skipped, 1 total'";
+    const repo = shop(steps("bp-built", "touch out", "test -e out"), steps("bp-red", "false", "./not-built"));
+    const run = await verify(repo, "--all");
+    expect([run.verdict, results(run)]).toEqual(["failed", { "bp-built": "passed", "bp-red": "failed" }]);
+    const hidden = await verify(shop(steps("bp-a", "echo 'Tests: 1 passed, 1 total'", empty)), "--all");
+    expect(results(hidden)).toEqual({ "bp-a": "could-not-run" });
+  });
+
   test("a command that two items share runs once a round", async () => {
     const run = await verify(shop(gap("bp-a", "true"), gap("bp-b", "true")), "--all");
     expect([results(run), run.base.length]).toEqual([{ "bp-a": "passed", "bp-b": "passed" }, 2]);

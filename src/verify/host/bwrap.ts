@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { dirname, isAbsolute } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { programPath } from "../../core/host/bubblewrap.ts";
 import { MemlintError } from "../../core/model/errors.ts";
 import type { Phase } from "../model.ts";
@@ -61,6 +61,9 @@ export function bubblewrap({ secret, mount, dependencies, linked }: SandboxOptio
     const own = named
       .map((word) => word.replace(/^(?:~|\$HOME)(?=\/)/, homedir()))
       .filter((path) => isAbsolute(path) && existsSync(path));
+    // With an empty home, Go would compile its standard library for every command. The hook never sees this cache.
+    const goCache = join(checkout.home, "go-cache");
+    mkdirSync(goCache, { recursive: true });
     return [
       program,
       // Run as root, bubblewrap keeps the capability to undo its own mounts unless told otherwise.
@@ -75,6 +78,7 @@ export function bubblewrap({ secret, mount, dependencies, linked }: SandboxOptio
       ]),
       // The checkout is a mount point of its own, so that a hook cannot replace it with a link.
       ...[dirname(checkout.folder), checkout.folder].flatMap((folder) => ["--bind", folder, folder]),
+      ...(online ? [] : ["--bind", goCache, goCache, "--setenv", "GOCACHE", goCache]),
       ...closed.flatMap((folder) => ["--remount-ro", folder]),
       ...["--chdir", checkout.root],
     ];

@@ -12,6 +12,8 @@ import { excluding, gitBlobs, gitId, gitList, gitOn, type Stage, stageAll } from
 
 /** One candidate's private copy of the base. */
 export class Checkout {
+  /** Holds `folder`, and what belongs to it without being part of it. */
+  readonly home: string;
   readonly folder: string;
   /** Where commands run. */
   readonly root: string;
@@ -21,8 +23,6 @@ export class Checkout {
   overlays: Overlay[] = [];
 
   readonly #base: Base;
-  /** Holds the checkout and all that belongs to it. */
-  readonly #home: string;
   readonly #stage: Stage;
   readonly #pack: string[];
   /** Dependencies and what the set-up made. They outlive a clean-up, and are never part of a patch. */
@@ -36,7 +36,7 @@ export class Checkout {
     this.root = join(this.folder, base.prefix, ".");
     this.tree = base.tree;
     this.#base = base;
-    this.#home = home;
+    this.home = home;
     this.#pack = pack;
     const settings = ["core.fileMode=true", "core.trustctime=true", "core.checkStat=default"];
     this.#stage = { ...base.stage, workTree: this.folder, index: join(home, "index"), settings };
@@ -61,9 +61,9 @@ export class Checkout {
   /** A linked project is overlaid where it lies, so that it still finds its own dependencies. */
   overlayDependencies(dependencies: Dependency[], linked: string[]): void {
     const projects = linked.filter((path) => !path.includes("/node_modules/") && existsSync(`${path}/.`));
-    this.overlays = projects.map((path) => createOverlay(path, path, this.#home));
+    this.overlays = projects.map((path) => createOverlay(path, path, this.home));
     for (const dependency of this.#makeRoomFor(dependencies)) {
-      const overlay = createOverlay(realpathSync(dependency.original), join(this.folder, dependency.place), this.#home);
+      const overlay = createOverlay(realpathSync(dependency.original), join(this.folder, dependency.place), this.home);
       relocate(dependency, this.#base.top, this.folder, overlay.changes);
       this.overlays.push(overlay);
     }
@@ -165,7 +165,7 @@ export class Checkout {
   }
 
   remove(): Promise<void> {
-    return removeFolder(this.#home);
+    return removeFolder(this.home);
   }
 
   #fingerprint(): string {

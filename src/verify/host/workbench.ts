@@ -116,9 +116,10 @@ async function toolSettings({ via }: RunPlan, { files }: Base, dependencies: Dep
   const settings: Environment = {};
   const go = has("go.mod") && programPath("go");
   if (go) {
-    // Without -v, Go prints the same "ok" for a package whose tests were all skipped.
+    // Without -v, Go prints the same "ok" for a package whose tests were all skipped. Without -count, it would
+    // answer a second round from its cache.
     const flags = await runProgram(go, ["env", "GOFLAGS"], { cwd: "/" }).catch(() => "");
-    settings.GOFLAGS = `${flags.toString().trim()} -test.v=true`.trim();
+    settings.GOFLAGS = `${flags.toString().trim()} -test.v=true -count=1`.trim();
   }
   // In a new folder uv would build the project again, for which it downloads the build backend. The relocated
   // editable install leads to the checkout already.
