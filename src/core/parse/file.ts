@@ -82,7 +82,7 @@ export function readInRole(path: string, role: Role, source: string, readFrom: R
   if (role === "record") file.facts = readRecordFile(source, path);
   if (isLive || isNote(role)) {
     if (/(?:forbid|require)[*_ ]*[:：]/i.test(source)) file.bullets = readBullets(doc(), path, file.facts ?? []);
-    if (!tellsThePast(path) && /ADR|\d[^\s/]*\.md/i.test(source)) file.citations = readCitations(doc(), path);
+    if (!tellsThePast(path) && /ADR|\d[^\s/]{0,200}\.md/i.test(source)) file.citations = readCitations(doc(), path);
   }
   if (isLive || role === "vision") file.references = readReferences(doc());
   const isCurrentNote = isNote(role) && !tellsThePast(path);

@@ -116,7 +116,7 @@ function sectionsOf(source: string): Section[] {
     const isUnderlined =
       /^\w/.test(line) && !lines[at - 1] && /^(?:={3,}|-{3,})\s*$/.test(lines[at + 1] ?? "") && !/^\w+:\s/.test(line);
     const heading = isUnderlined ? line : /^ {0,3}#{1,6}\s(.*)/.exec(line)?.[1];
-    if (heading === undefined) (sections.at(-1) as Section).body += `${line.replace(/<!--.*?-->/g, "")}\n`;
+    if (heading === undefined) (sections.at(-1) as Section).body += `${line.replace(/<!--(?:(?!<!--).)*?-->/g, "")}\n`;
     else
       sections.push({
         heading: oneLine(heading).replace(/\*\*|^(?:[^\p{L}\d[`]+|\d\.? (?=status$))| #+$/giu, ""),

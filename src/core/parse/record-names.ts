@@ -20,7 +20,7 @@ export function readCitations(doc: Document, file: string): Citation[] {
     // A comment's words are hidden from the reader, and a record elsewhere on the web is not one of these.
     const source = doc.source
       .slice(start, end)
-      .replace(/<!--.*?-->|(?:\[[^[\]]*\]\()?https?:\S+/gs, (hidden) => " ".repeat(hidden.length));
+      .replace(/<!--(?:(?!<!--).)*?-->|(?:\[[^[\]]*\]\()?https?:\S+/gs, (hidden) => " ".repeat(hidden.length));
     const isAware = AWARE.test(source) || undefined;
     return [...(block.type === "code" ? [] : source.matchAll(CITATION))].flatMap(({ index, groups = {} }) => {
       const { number, file: target = "" } = groups;
