@@ -7,10 +7,10 @@ export default defineRule({
   ages: true,
   needs: ["facts", "logs"],
   routine: "Archive with `memlint review --apply`",
-  *check({ graph }) {
+  *check({ graph, outside }) {
     for (const fact of graph.live) {
       const { faded, age = 0 } = graph.standing(fact);
-      if (!faded) continue;
+      if (!faded || outside.held?.has(fact.id)) continue;
       yield {
         at: fact,
         about: fact,

@@ -1,11 +1,12 @@
 import type { Graph } from "../core/graph/graph.ts";
+import type { StaleName } from "../core/model/name.ts";
 import { clipped, plainText } from "../core/model/words.ts";
 import { factNode, logNode } from "../trace/view.ts";
 import { type Candidate, isLog } from "./matches.ts";
 import type { RecallEntry } from "./model.ts";
 
 /** With all of its text. */
-export function entryOf(graph: Graph, { item, why }: Candidate): RecallEntry {
+export function entryOf(graph: Graph, { item, why }: Candidate, staleByFile: Map<string, StaleName[]>): RecallEntry {
   const { id, kind, title, state, file, line } = isLog(item) ? logNode(item) : factNode(graph, item);
   if (isLog(item)) return { id, kind, title, text: after(title, item.summary), state, file, line, serves: [], why };
   const text =
@@ -13,7 +14,20 @@ export function entryOf(graph: Graph, { item, why }: Candidate): RecallEntry {
       ? bySection(item.text, title)
       : after(title, plainText(item.text.replace(/^#+ .*|(?:→|->) ?serves:.*/gm, "")));
   const serves = graph.linksFrom(item).map(({ to }) => (graph.heirOf(to) ?? to).id);
-  return { id, kind, title, text, state, file, line, serves, why: item.dropped ? `dropped; ${why}` : why };
+  const names = (staleByFile.get(file) ?? []).filter((name) => line <= name.line && name.line <= item.endLine);
+  const stale = [...new Set(names.map(({ text, movedTo }) => (movedTo ? `${text} (now ${movedTo})` : text)))];
+  return {
+    id,
+    kind,
+    title,
+    text,
+    state,
+    file,
+    line,
+    serves,
+    why: item.dropped ? `dropped; ${why}` : why,
+    ...(stale.length > 0 && { stale }),
+  };
 }
 
 /** What the text says beyond the title. */

@@ -1,3 +1,4 @@
+import type { Namer } from "../core/code/names/namers.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type Fact, isClosed, isSuperseded } from "../core/model/fact.ts";
 import type { Log } from "../core/model/log.ts";
@@ -27,35 +28,45 @@ export function isHistory(item: Item): boolean {
 /** History has to match this much better than what holds today to come before it. */
 const HISTORY_TRUST = 0.6;
 
-export function matchingWords(graph: Graph, words: string): Candidate[] {
+/** So has a note, which an agent has mostly been given already. */
+const NOTE_TRUST = 0.5;
+
+function trustIn(item: Item): number {
+  return isHistory(item) ? HISTORY_TRUST : !isLog(item) && item.kind === "note" ? NOTE_TRUST : 1;
+}
+
+export function matchingWords(graph: Graph, words: string, notes: Fact[]): Candidate[] {
   const { facts, logs } = graph.layer;
-  const items = [...facts.filter((fact) => (graph.get(fact.id) ?? fact) === fact), ...logs];
+  const items = [...facts.filter((fact) => (graph.get(fact.id) ?? fact) === fact), ...logs, ...notes];
   const relevance = relevanceTo(
     words,
     items.map((item) =>
-      isLog(item) ? { name: "", body: item.summary } : { name: `${item.id} ${item.title}`, body: item.text },
+      isLog(item)
+        ? { name: "", body: item.summary }
+        : { name: `${item.kind === "note" ? (item.headings?.at(-1) ?? "") : item.id} ${item.title}`, body: item.text },
     ),
   );
   const askedById = new Set<Item | undefined>(words.split(/\s+/).map((word) => graph.get(word)));
   const matches = items.flatMap((item, at): Candidate[] => {
     const found = relevance[at];
     if (!found) return [];
-    const score = found.score * (isHistory(item) ? HISTORY_TRUST : 1) + (askedById.has(item) ? 100 : 0);
+    const score = found.score * trustIn(item) + (askedById.has(item) ? 100 : 0);
     return [{ item, score, why: `matches ${found.words.slice(0, 3).join(", ")}` }];
   });
   return withStandIns(graph, matches);
 }
 
-/** A path relative to the root, with its code tags and commit trailers. */
+/** A path relative to the root, with its code tags and commit trailers, and what names it. */
 export interface TouchedPath {
   path: string;
   tags: Tag[];
+  namers: Namer[];
 }
 
 /** A path that many facts are near, such as a README, says little about any one of them. */
 export function nearPaths(graph: Graph, paths: TouchedPath[]): Candidate[] {
   const named = paths.length > 0 ? graph.layer.facts.map((fact) => ({ fact, names: pathsIn(fact.text) })) : [];
-  const matches = paths.flatMap(({ path, tags }) => {
+  const matches = paths.flatMap(({ path, tags, namers }) => {
     const tagged = new Set(implementations(graph, tags).map(({ fact }) => fact));
     const near = named.flatMap(({ fact, names }): Candidate[] => {
       if (tagged.has(fact)) return [{ item: fact, score: 4, why: `${path} serves it` }];
@@ -64,6 +75,8 @@ export function nearPaths(graph: Graph, paths: TouchedPath[]): Candidate[] {
         return score > 0 ? [{ item: fact, score, why: `names ${name}` }] : [];
       });
     });
+    for (const { fact, name, file, named } of namers)
+      near.push({ item: fact, score: named === path && file === path ? 3 : 2, why: `names ${name.text}` });
     const crowd = new Set(near.map(({ item }) => item)).size;
     return near.map((match) => ({ ...match, score: match.score + 1 / (1 + crowd) }));
   });

@@ -12,6 +12,8 @@ export interface RecallEntry {
   line: number;
   serves: string[];
   why: string;
+  /** What it names that the code no longer has. Check such an entry before relying on it. */
+  stale?: string[];
 }
 
 export interface RecallResult {

@@ -1,6 +1,7 @@
 import type { Graph } from "../core/graph/graph.ts";
 import { workInHand } from "../core/graph/in-hand.ts";
 import { type Fact, isClosed, isInForce, isOpenGap, isOpenGate, isPinned, isVoid } from "../core/model/fact.ts";
+import { CONTINUITY } from "../core/model/layout.ts";
 import { type Candidate, type Item, isHistory, isLog, matchingWords, nearPaths, type TouchedPath } from "./matches.ts";
 
 /** The candidates in the order in which they are offered. */
@@ -25,9 +26,9 @@ const LATELY = 0.1;
 const CLOSED_WEIGHT = 0.4;
 
 /** A task mostly needs what the last few tasks needed, so that follows the best matches whatever the question. */
-export function rank(graph: Graph, words: string, paths: TouchedPath[]): Ranking {
+export function rank(graph: Graph, words: string, paths: TouchedPath[], notes: Fact[] = []): Ranking {
   const sorted = sorter(graph);
-  const byWords = sorted(matchingWords(graph, words));
+  const byWords = sorted(matchingWords(graph, words, notes));
   const byPaths = sorted(nearPaths(graph, paths));
   const current = (list: Candidate[]): Candidate[] => list.filter(({ item }) => !isHistory(item));
   const isQuestion = words !== "" || paths.length > 0;
@@ -45,6 +46,8 @@ export function rank(graph: Graph, words: string, paths: TouchedPath[]): Ranking
     ...(words === "" ? take(current(byPaths)) : take(current(byWords), NEXT_BEST)),
     ...take(used.filter(({ score }) => score >= LATELY)),
     ...take([...current(byWords), ...current(byPaths), ...current(used), ...byWords, ...used, ...byPaths]),
+    // Where there is no layer, the notes are all the memory there is.
+    ...take(isQuestion || graph.fileAt(CONTINUITY) ? [] : because("a note", notes)),
   ];
   const later = new Map(rest.map((candidate) => [candidate.item, candidate]));
   const near = current(byPaths).flatMap(({ item, why }) =>

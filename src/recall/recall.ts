@@ -1,5 +1,9 @@
+import { checkNames } from "../core/code/names/check.ts";
+import { namersOf } from "../core/code/names/namers.ts";
 import { pathInRoot, readTags } from "../core/code/tags.ts";
-import { openMemory } from "../core/load/open-layer.ts";
+import { openMemory, saveCaches } from "../core/load/open-layer.ts";
+import { loadPassages } from "../core/load/passages.ts";
+import { SMOKE_TEST } from "../core/model/layout.ts";
 import type { RecallOptions } from "./command.ts";
 import type { RecallResult } from "./model.ts";
 import { rank } from "./rank.ts";
@@ -17,7 +21,16 @@ export async function recall({
   const near = [];
   for (const given of paths) {
     const path = pathInRoot(layer, given) ?? given;
-    near.push({ path, tags: /^(?:\.\.|\/|$)/.test(path) ? [] : await readTags(layer, path) });
+    const isOutside = /^(?:\.\.|\/|$)/.test(path);
+    near.push({
+      path,
+      tags: isOutside ? [] : await readTags(layer, path),
+      namers: isOutside ? [] : await namersOf(layer, path),
+    });
   }
-  return select(layer.graph, rank(layer.graph, words.trim(), near), limit, budget);
+  // The smoke test asks the very questions that memory has to answer without it.
+  const notes = await loadPassages(layer, ({ path }) => path !== SMOKE_TEST);
+  const { stale } = await checkNames(layer);
+  saveCaches(layer);
+  return select(layer.graph, rank(layer.graph, words.trim(), near, notes), limit, budget, stale);
 }

@@ -1,4 +1,6 @@
 import type { Graph } from "../core/graph/graph.ts";
+import { groupBy } from "../core/model/lists.ts";
+import type { StaleName } from "../core/model/name.ts";
 import { clipped } from "../core/model/words.ts";
 import { entryOf } from "./entry.ts";
 import type { Candidate } from "./matches.ts";
@@ -20,14 +22,16 @@ export function select(
   { best, always, rest, near }: Ranking,
   limit: number,
   budget: number,
+  stale: StaleName[] = [],
 ): RecallResult {
   const all = [...new Set([...best, ...always, ...near, ...rest])];
   let left = budget * 4 - recallJson({ version: 1, entries: [], omitted: all.length }).length - 2;
   const chosen = new Map<Candidate, RecallEntry>();
   const wholes = new Map<Candidate, RecallEntry>();
+  const staleByFile = groupBy(stale, ({ file }) => file);
   const sizeOf = (entry: RecallEntry | undefined): number => (entry ? JSON.stringify(entry).length + 2 : 0);
   const offer = (candidate: Candidate, length: number, kept = 0): boolean => {
-    const whole = wholes.get(candidate) ?? entryOf(graph, candidate);
+    const whole = wholes.get(candidate) ?? entryOf(graph, candidate, staleByFile);
     wholes.set(candidate, whole);
     const text = length === 0 ? "" : whole.kind === "vision" ? whole.text : clipped(whole.text, length);
     const entry = { ...whole, text, ...(length === 0 && { title: clipped(whole.title, SHORT_TITLE) }) };

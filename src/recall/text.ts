@@ -2,12 +2,13 @@ import { type Colors, inert } from "../core/model/terminal.ts";
 import type { RecallResult } from "./model.ts";
 
 export function renderRecall({ entries, omitted }: RecallResult, colors: Colors): string {
-  const blocks = entries.map(({ id, kind, title, text, state, file, line, serves, why }) => {
+  const blocks = entries.map(({ id, kind, title, text, state, file, line, serves, why, stale }) => {
     const label = `[${kind}${state === "live" ? "" : `, ${state}`}]`;
     const trail = [`${file}:${line}`, ...(serves.length > 0 ? [`serves ${serves.join(", ")}`] : []), why].join(" · ");
     return [
       `${colors.bold(inert(id))} ${label} ${inert(title)}`,
       ...(text ? [`  ${inert(text)}`] : []),
+      ...(stale ? [colors.yellow(`  stale: it names ${inert(stale.join(", "))}, which the code no longer has`)] : []),
       colors.dim(`  ${inert(trail)}`),
     ].join("\n");
   });

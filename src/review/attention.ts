@@ -3,7 +3,7 @@ import type { OpenLayer } from "../core/load/open-layer.ts";
 import { type Fact, isOpenGate, nameOf } from "../core/model/fact.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { topOf } from "../core/model/position.ts";
-import { plural } from "../core/model/words.ts";
+import { listed, plural } from "../core/model/words.ts";
 import { ruleOf, selectRules } from "../lint/catalog.ts";
 import { inspectLayer } from "../lint/lint.ts";
 import type { Attention } from "./model.ts";
@@ -45,6 +45,13 @@ export async function attentionOf(layer: OpenLayer, plan: ReviewPlan): Promise<A
     })),
     ...stalledThreads(plan.graph).map(({ thread, age }) =>
       about("stalled", thread, `Unused for ${plural(age, "log")}: ${thread.title}`),
+    ),
+    ...[...plan.inUse].map(([id, files]) =>
+      about(
+        "manual",
+        plan.graph.get(id) as Fact,
+        `${id} has faded, but ${listed(files, 3)} changed meanwhile, so it may be in use. If it is, run \`memlint log --summary TEXT --used ${id}\`. If not, run \`memlint archive ${id}\`.`,
+      ),
     ),
     ...[...plan.stuck].map(([fact, obstacle]) =>
       about("manual", fact, `${nameOf(fact)} must be moved by hand: ${obstacle}.`),

@@ -4,6 +4,7 @@ import overArchived from "../../rules/decay/over-archived.ts";
 import overdue from "../../rules/decay/overdue.ts";
 import type { Rule } from "../../rules/rule.ts";
 import oneSidedSupersession from "../../rules/supersession/one-sided-supersession.ts";
+import { withHolds } from "../core/code/holds.ts";
 import { isInvariantCheckDue } from "../core/graph/due.ts";
 import { buildGraph, type Graph } from "../core/graph/graph.ts";
 import { planMoves } from "../core/graph/moves.ts";
@@ -14,6 +15,7 @@ import { logPath } from "../core/model/layout.ts";
 import { type Log, nextLogName, readStamp, sortLogs } from "../core/model/log.ts";
 import { findingsOf } from "../write/check.ts";
 import { contradictionGates, driftGates, invariantsGate, type PlannedGate, stalledGate } from "../write/gates.ts";
+import type { CodeUse } from "./in-use.ts";
 
 /** What a review will do, as data. */
 export interface ReviewPlan {
@@ -35,18 +37,24 @@ export interface ReviewPlan {
   checksInvariants: boolean;
   /** What is due, and only a person can move. */
   stuck: Map<Fact, string>;
+  /** Faded, but left for a person, since the files that it names have changed. */
+  inUse: CodeUse["changed"];
 }
 
-export function planReviewOf(graph: Graph, now: Date): ReviewPlan {
+export function planReviewOf(
+  graph: Graph,
+  now: Date,
+  use: CodeUse = { holds: new Map(), changed: new Map() },
+): ReviewPlan {
   const newest = graph.newestLog;
   const fresh = graph.logsSince("last_review");
   // Only a log whose name a stamp can hold can have been a review's own.
   if (newest?.review && readStamp(newest.name).through === newest.name) {
-    const plan = planAt(graph, newest.name, false);
+    const plan = planAt(graph, newest.name, false, use);
     if (fresh.at(-1) === newest) return { ...plan, action: "resume" };
     if (fresh.length === 0 && isIdle(plan)) return { ...plan, action: "nothing" };
   }
-  return planAt(graph, nextLogName(graph.layer.logs, now), true);
+  return planAt(graph, nextLogName(graph.layer.logs, now), true, use);
 }
 
 function isIdle({
@@ -73,10 +81,11 @@ function fixesOf(graph: Graph, rule: Rule): Fix[] {
 }
 
 /** `through` is the review's log, which `addsLog` says is still to be written. */
-function planAt(today: Graph, through: string, addsLog: boolean): ReviewPlan {
+function planAt(today: Graph, through: string, addsLog: boolean, use: CodeUse): ReviewPlan {
   const date = through.slice(0, 10);
-  const { graph, superseded, reactivated } = projectReview(today, addsLog ? through : undefined);
-  const { archived, leftovers, stuck } = planArchiving(graph);
+  const { graph: projected, superseded, reactivated } = projectReview(today, addsLog ? through : undefined);
+  const graph = withHolds(projected, use.holds);
+  const { archived, leftovers, stuck, inUse } = planArchiving(graph, use.changed);
   const checksInvariants = isInvariantCheckDue(graph);
   return {
     action: "review",
@@ -100,6 +109,7 @@ function planAt(today: Graph, through: string, addsLog: boolean): ReviewPlan {
     ],
     checksInvariants,
     stuck,
+    inUse,
   };
 }
 
@@ -135,10 +145,15 @@ function projectReview(
   return { graph: graphWith(facts, reactivated), superseded, reactivated };
 }
 
-function planArchiving(graph: Graph): Pick<ReviewPlan, "leftovers" | "stuck"> & { archived: Set<Fact> } {
+function planArchiving(
+  graph: Graph,
+  changed: CodeUse["changed"],
+): Pick<ReviewPlan, "leftovers" | "stuck" | "inUse"> & { archived: Set<Fact> } {
   const inBoth = findingsOf(graph, [both]);
   const differing = new Set(inBoth.filter(({ fix }) => !fix).map(({ id }) => id));
   const faded = new Set(findingsOf(graph, [overdue]).map(({ id }) => id));
+  const inUse = new Map([...changed].filter(([id]) => faded.has(id)));
+  for (const id of inUse.keys()) faded.delete(id);
   const due = graph.live.filter((fact) => (isSuperseded(fact) || faded.has(fact.id)) && !differing.has(fact.id));
   const { blocks, stuck } = planMoves(graph, due);
   const unmerged = graph.live.filter(({ id }) => differing.has(id));
@@ -147,5 +162,5 @@ function planArchiving(graph: Graph): Pick<ReviewPlan, "leftovers" | "stuck"> & 
     stuck.set(fact, reasons.get(fact) ?? "the archive has a copy that only a person can remove");
   const archived = new Set(blocks.flat());
   const leftovers = inBoth.flatMap(({ fix }) => (fix && !archived.has(graph.get(fix.id) as Fact) ? fix.id : []));
-  return { archived, leftovers, stuck };
+  return { archived, leftovers, stuck, inUse };
 }

@@ -1,19 +1,21 @@
+import { namingsOf } from "../core/code/names/namers.ts";
 import { readCodeTags } from "../core/code/tags.ts";
-import type { Graph } from "../core/graph/graph.ts";
+import { factAt, type Graph } from "../core/graph/graph.ts";
 import { pathsTouchedSince } from "../core/host/history.ts";
 import { type OpenLayer, openLayer } from "../core/load/open-layer.ts";
 import type { LayerOptions, WriteOptions } from "../core/load/options.ts";
 import { type Fact, isPinned, isSuperseded } from "../core/model/fact.ts";
 import { stateEntry } from "../core/model/layer.ts";
 import { isMemoryPath, SMOKE_TEST } from "../core/model/layout.ts";
+import { groupBy } from "../core/model/lists.ts";
 import { readStamp, timeOf } from "../core/model/log.ts";
 import type { Tag } from "../core/model/outside.ts";
-import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
 import { plural } from "../core/model/words.ts";
 import { coverageOf, gapProgress } from "../trace/view.ts";
 import { requireSound } from "../write/check.ts";
 import type { EditResult } from "../write/result.ts";
 import { attentionOf } from "./attention.ts";
+import { codeUseOf } from "./in-use.ts";
 import type { ReviewResult } from "./model.ts";
 import { planReviewOf, type ReviewPlan } from "./plan.ts";
 
@@ -22,16 +24,16 @@ export async function planReview(options: LayerOptions & { now?: Date } = {}): P
   return reportOn(await openLayer(options), options.now);
 }
 
-function reportOn(layer: OpenLayer, now = new Date()): Promise<ReviewResult> {
+async function reportOn(layer: OpenLayer, now = new Date()): Promise<ReviewResult> {
   requireSound(layer.graph, "moves");
-  return reportOf(layer, planReviewOf(layer.graph, now), layer.graph);
+  return reportOf(layer, planReviewOf(layer.graph, now, await codeUseOf(layer)), layer.graph);
 }
 
 /** Carries the review out. */
 export async function applyReview(options: WriteOptions = {}): Promise<ReviewResult & EditResult> {
   const [{ edit }, { carryOut }] = await Promise.all([import("../write/edit.ts"), import("./apply.ts")]);
   const { report, ...result } = await edit(options, "moves", async ({ draft, layer, now }) => {
-    const plan = planReviewOf(layer.graph, now);
+    const plan = planReviewOf(layer.graph, now, await codeUseOf(layer));
     await carryOut(draft, plan);
     return { report: await reportOf(layer, plan, options.dryRun ? layer.graph : draft.graph) };
   });
@@ -59,11 +61,11 @@ async function reportOf(layer: OpenLayer, plan: ReviewPlan, shown: Graph): Promi
     .map((fact) => ({
       fact,
       inLogs: policy.archive_window + 1 - (graph.standing(fact).age ?? -Infinity),
-      paths: pathsIn(fact.text),
     }))
     .filter(({ inLogs }) => inLogs <= policy.review_every)
     .sort((a, b) => a.inLogs - b.inLogs);
-  const touched = fading.some(({ paths }) => paths.length > 0) ? touchedSinceReview(layer) : [];
+  const touched = fading.length > 0 ? touchedSinceReview(layer) : [];
+  const namings = groupBy(await namingsOf(layer, touched), ({ name }) => factAt(layer.graph, name)?.id);
 
   return {
     version: 1,
@@ -92,10 +94,10 @@ async function reportOf(layer: OpenLayer, plan: ReviewPlan, shown: Graph): Promi
       return heldBy && age > policy.archive_window ? [{ id: fact.id, by: heldBy }] : [];
     }),
     gates: plan.gates.map(({ id }) => id),
-    fading: fading.map(({ fact, inLogs, paths }) => ({
+    fading: fading.map(({ fact, inLogs }) => ({
       id: fact.id,
       inLogs,
-      touched: [...new Set(paths)].filter((named) => touched.some((path) => isAtOrBelow(path, named))),
+      touched: [...new Set(namings.get(fact.id)?.map(({ named }) => named))],
     })),
     coreCandidates: policy.enabled ? staying.filter((fact) => couldBeCore(graph, fact)).map(({ id }) => id) : [],
     smokeTest: layer.source.files.has(SMOKE_TEST) ? SMOKE_TEST : null,

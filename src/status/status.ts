@@ -5,9 +5,10 @@ import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
 import { codeHash } from "../core/host/code-hash.ts";
 import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { findRepository } from "../core/host/repository.ts";
-import { findRoot, realPath } from "../core/host/root.ts";
+import { findRoot, noMemory, realPath } from "../core/host/root.ts";
+import { openMemory } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
-import { MemlintError } from "../core/model/errors.ts";
+import { MemlintError, messageOf } from "../core/model/errors.ts";
 import { isOpenGate } from "../core/model/fact.ts";
 import { VISION } from "../core/model/layout.ts";
 import { plural } from "../core/model/words.ts";
@@ -19,11 +20,12 @@ import { nextStep } from "./next-step.ts";
 
 /** Health, where the work stands, and the one next step. It reports what is wrong rather than throw. */
 export async function status(options: LayerOptions = {}): Promise<StatusResult> {
-  const root = findRoot(options.root);
-  const machine = machineChecks(root ?? realPath(options.root ?? "."));
+  const layerRoot = findRoot(options.root);
+  const root = layerRoot ?? realPath(options.root ?? findRepository(realPath("."))?.top ?? ".");
+  const machine = machineChecks(root);
   const stopped = (check: Check, next: StatusResult["next"]): StatusResult =>
     resultOf([...machine, check], { gaps: [], delivered: 0, gates: [], lastLog: null, next });
-  if (!root) {
+  if (!layerRoot && !(await hasNotes({ ...options, root }))) {
     const next = { action: "init", command: "memlint init", reason: "There is no memory layer here." } as const;
     return stopped({ name: "layer", status: "fail", detail: "no memory/continuity.md" }, next);
   }
@@ -34,6 +36,26 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
     const errors = findings.filter(({ severity }) => severity === "error");
     const warnings = findings.filter(({ severity }) => severity === "warning");
     const { hook, ci } = installedGuards(root);
+    const tally: Check = {
+      name: "errors",
+      status: errors.length > 0 ? "fail" : "ok",
+      detail: `${plural(errors.length, "error")}, ${plural(warnings.length, "warning")}`,
+    };
+    if (!layerRoot) {
+      const checks: Check[] = [
+        ...machine,
+        {
+          name: "layer",
+          status: "info",
+          detail: `none, so only notes and records are checked (${plural(graph.layer.files.length, "file")})`,
+        },
+        guardCheck("hook", hook, undefined, "`memlint init --no-layer`"),
+        guardCheck("ci", ci, undefined, "`memlint init --no-layer --ci github` or `gitlab`"),
+        tally,
+      ];
+      const next = nextForNotes(errors.length + warnings.length, hook);
+      return resultOf(checks, { gaps: [], delivered: 0, gates: [], lastLog: null, next });
+    }
     const unseen = layer.repository && (hook || ci) ? whyOutsideGit(layer.repository) : undefined;
     const progress = gapProgress(graph);
     const gaps = progress.filter(({ state }) => state === "open");
@@ -43,11 +65,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
       guardCheck("hook", hook, unseen, "`memlint init --hook`"),
       guardCheck("ci", ci, unseen, "`memlint init --ci github` or `gitlab`"),
       visionCheck(graph),
-      {
-        name: "errors",
-        status: errors.length > 0 ? "fail" : "ok",
-        detail: `${plural(errors.length, "error")}, ${plural(warnings.length, "warning")}`,
-      },
+      tally,
       reviewCheck(graph),
     ];
     return resultOf(checks, {
@@ -64,6 +82,30 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
       { action: "fix-errors", command: "memlint lint", reason: error.message },
     );
   }
+}
+
+/** Any fault but their absence is for the lint to report. */
+async function hasNotes(options: LayerOptions): Promise<boolean> {
+  return openMemory(options).then(
+    () => true,
+    (error) => messageOf(error) !== noMemory(options.root).message,
+  );
+}
+
+function nextForNotes(findings: number, hasHook: boolean): StatusResult["next"] {
+  if (findings > 0)
+    return { action: "fix-errors", command: "memlint lint", reason: `The notes have ${plural(findings, "finding")}.` };
+  return hasHook
+    ? {
+        action: "init",
+        command: "memlint init",
+        reason: "Nothing needs doing. A layer would add decisions, decay and a trace to the Vision.",
+      }
+    : {
+        action: "init",
+        command: "memlint init --no-layer",
+        reason: "A hook would catch the next stale reference as it happens.",
+      };
 }
 
 function resultOf(checks: Check[], work: Omit<StatusResult, "version" | "health" | "checks">): StatusResult {

@@ -15,6 +15,7 @@ export interface GraphNode {
     | "record"
     | "thread"
     | "fact"
+    | "note"
     | "log"
     | "commit"
     | "code";

@@ -1,9 +1,12 @@
+import { namersOf } from "../core/code/names/namers.ts";
 import { pathInRoot, readTags } from "../core/code/tags.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { openMemory } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
+import type { Fact } from "../core/model/fact.ts";
 import type { Tag } from "../core/model/outside.ts";
+import { isAtOrBelow } from "../core/model/paths.ts";
 import { didYouMean } from "../core/model/suggest.ts";
 import { listed } from "../core/model/words.ts";
 import type { TraceNode, TraceResult } from "./model.ts";
@@ -19,8 +22,13 @@ export async function trace(target: string, options: LayerOptions = {}): Promise
   if (fact) return traceOf(graph, fact, await readTags(layer));
 
   const path = pathInRoot(layer, target);
-  if (path !== undefined && source.missing([path]).length === 0)
-    return traceOf(graph, pathNode(path), await readTags(layer, path));
+  if (path !== undefined && source.missing([path]).length === 0) {
+    // A note that speaks of a whole folder says little about why one file in it exists.
+    const namers = (await namersOf(layer, path)).flatMap(({ fact, named }) =>
+      fact.kind !== "note" || isAtOrBelow(named, path) ? fact : [],
+    );
+    return traceOf(graph, pathNode(path), await readTags(layer, path), new Set(namers));
+  }
   const containing = graph.present
     .filter(({ id, footer }) => footer && id.includes(target.toLowerCase()))
     .map(({ id }) => id);
@@ -28,12 +36,14 @@ export async function trace(target: string, options: LayerOptions = {}): Promise
   throw refusal(`${target} is neither an id nor a file.${hint || " `memlint recall WORDS` finds ids."}`);
 }
 
-/** A fact is explained by its links, and a path by its code tags, its commits' trailers and the facts that name it. */
-function traceOf(graph: Graph, start: Stop, tags: Tag[]): TraceResult {
+/** A fact is explained by its links, and a path by its code tags, its commits' trailers and the facts and notes that name it. */
+function traceOf(graph: Graph, start: Stop, tags: Tag[], namers = new Set<Fact>()): TraceResult {
   const [up, down] = [stepsUp(graph), stepsDown(graph, tags)];
   const upFromPath = ({ id }: Stop): Step<Stop>[] => [
     ...stepsOfTags(graph, tags),
-    ...stepsToNamers(id, graph.present, pathsNamedBy),
+    ...stepsToNamers(id, [...new Set([...graph.present, ...namers])], (fact) =>
+      namers.has(fact) ? [id] : pathsNamedBy(fact),
+    ),
   ];
   const tree = (stepsFrom: (stop: Stop) => Step<Stop>[]): TraceNode[] =>
     walk(start, stepsFrom).map(({ from, to, type, depth }) => ({ ...nodeOf(graph, to), type, parent: from.id, depth }));

@@ -1,3 +1,5 @@
+import { heldByTags, withHolds } from "../core/code/holds.ts";
+import { readCodeTags } from "../core/code/tags.ts";
 import { isDue } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import type { WriteOptions } from "../core/load/options.ts";
@@ -16,7 +18,7 @@ export function archive(request: Archiving & WriteOptions): Promise<EditResult &
     const unknown = request.ids.filter((id) => !draft.graph.named(id));
     const recovered =
       unknown.length > 0 ? await (await import("./merge/recover.ts")).recoverDeleted(draft, layer, unknown) : [];
-    const { graph } = draft;
+    const graph = withHolds(draft.graph, heldByTags(layer.source, draft.graph, await readCodeTags(layer)));
     const facts = [...new Set(request.ids.map((id) => draft.fact(id)))];
     for (const fact of facts) {
       if (fact.place === "beside" || !hasId(fact))

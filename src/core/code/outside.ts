@@ -4,17 +4,17 @@ import type { OpenLayer } from "../load/open-layer.ts";
 import { waysOfLink } from "../model/link-ways.ts";
 import { NOTHING_OUTSIDE, type Outside } from "../model/outside.ts";
 import { isNote } from "../model/roles.ts";
+import { heldByTags } from "./holds.ts";
 
 /** Gathers what the rules need from beyond the layer. Without claims or `code` globs it starts no search. */
 export async function gatherOutside(layer: OpenLayer, config: Config): Promise<Outside> {
   const { source, graph, caches } = layer;
   const guards = guardsOf(graph);
   const searches = guards.length > 0 || Boolean(config.code?.length);
-  return {
-    ...NOTHING_OUTSIDE,
-    missing: await missingTargets(layer),
-    ...(searches && (await (await import("./claims.ts")).checkCode(source, caches, guards, config))),
-  };
+  const outside = { ...NOTHING_OUTSIDE, missing: await missingTargets(layer) };
+  if (!searches) return outside;
+  const code = await (await import("./claims.ts")).checkCode(source, caches, guards, config);
+  return { ...outside, ...code, held: heldByTags(source, graph, code.tags) };
 }
 
 /** A note may link to a file that git ignores, which a build or each developer makes. That is not missing. */

@@ -58,7 +58,7 @@ export interface Fact extends Position {
   id: string;
   /** `beside` is the Vision, decision records and every other file that defines ids. */
   place: "live" | "archive" | "beside";
-  kind: "vision" | "non-goal" | "gap" | "invariant" | "decision" | "record" | "thread" | "fact";
+  kind: "vision" | "non-goal" | "gap" | "invariant" | "decision" | "record" | "thread" | "fact" | "note";
   /** What the footer belongs to. `shared` is a block that holds several, or a list inside a quote. See `doubtAbout` for the last four. */
   owner: "item" | "paragraph" | "heading" | "file" | "shared" | "list" | "table" | "html" | "unclear";
   endLine: number;

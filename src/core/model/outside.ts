@@ -28,6 +28,8 @@ export interface Outside {
   /** The globs under `code` in the configuration that match no file. */
   idleCodeGlobs: string[];
   tags: Tag[];
+  /** The ids of the Design items that those tags keep from fading. */
+  held?: Map<string, string>;
   /** The names that the code has left behind. */
   stale: StaleName[];
   /** The whole history was searched for them, and not just one change or part of a clone. */

@@ -11,13 +11,15 @@ interface Sources {
   cards: GraphNode[];
   tags: Tag[];
   tagsByCard: Map<string, Tag[]>;
+  /** The files with cards that each fact names in another way than by their paths. */
+  named: Map<Stop | undefined, { file: string }[]>;
   findingsOn(card: string): ShownFinding[];
   /** Every log has a card. */
   all: boolean;
 }
 
 /** The cards, and then whatever their traces pass through. */
-export function itemsOf({ graph, cards, tags, tagsByCard, findingsOn, all }: Sources): Item[] {
+export function itemsOf({ graph, cards, tags, tagsByCard, named, findingsOn, all }: Sources): Item[] {
   const [up, down] = [stepsUp(graph), stepsDown(graph, tags, all ? Infinity : NEWEST_LOGS)];
   const present = new Map(graph.present.map((fact) => [fact.id, fact]));
   const stops: Stop[] = [];
@@ -67,7 +69,9 @@ export function itemsOf({ graph, cards, tags, tagsByCard, findingsOn, all }: Sou
       ...(items.length < cardCount && {
         text: isFact(stop) ? stop.text : graph.logNamed(id)?.summary,
         findings: unlessEmpty(findingsOn(id)),
-        paths: hasCode ? unlessEmpty(pathsNamedBy(stop)) : undefined,
+        paths: hasCode
+          ? unlessEmpty([...new Set([...pathsNamedBy(stop), ...(named.get(stop) ?? []).map(({ file }) => file)])])
+          : undefined,
       }),
     });
   }

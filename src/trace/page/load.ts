@@ -1,5 +1,6 @@
+import { namingsOf } from "../../core/code/names/namers.ts";
 import { readTags } from "../../core/code/tags.ts";
-import type { Graph } from "../../core/graph/graph.ts";
+import { factAt, type Graph } from "../../core/graph/graph.ts";
 import type { OpenLayer } from "../../core/load/open-layer.ts";
 import type { Fact } from "../../core/model/fact.ts";
 import type { Finding } from "../../core/model/finding.ts";
@@ -40,10 +41,12 @@ export async function pageOf(layer: OpenLayer, all = false, mentioned: string[] 
     }));
 
   const tagsByCard = tagsOfCards(layer, tags, view.nodes);
+  const code = view.nodes.filter(({ kind }) => kind === "code").map(({ file }) => file);
+  const named = groupBy(await namingsOf(layer, code), ({ name }) => factAt(graph, name));
   return {
     project: stateEntry(graph.layer, "project")?.value.replace(/ (?:\(|[—–-] ).*/, "") || "Project memory",
     graph: view,
-    items: itemsOf({ graph, cards: view.nodes, tags, tagsByCard, findingsOn, all }),
+    items: itemsOf({ graph, cards: view.nodes, tags, tagsByCard, named, findingsOn, all }),
     otherFindings: findingsOn(undefined),
   };
 }

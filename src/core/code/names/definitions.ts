@@ -79,7 +79,7 @@ const DEFINITIONS: [before: RegExp, after: RegExp][] = [
   // class Cart, def self.total, func (c *Cart) Total
   [
     new RegExp(String.raw`^\s*[#@]?(?:[\w()@]+\s+)*(?:${ANY_KEYWORD})\*?\s+(?:\([^()]*\)\s*|\w+(?:\.|::))?$`),
-    /^(?:[?!]?\s*(?:$|[^\w\s,.])|\s+(?:extends|implements|struct|interface|do|where|func)\b|\s+\S+$)/,
+    /^(?!::)(?:[?!]?\s*(?:$|[^\w\s,.])|\s+(?:extends|implements|struct|interface|do|where|func)\b|\s+\S+$)/,
   ],
   // A variable at the top of a file, or one that holds a function. Other locals are too fleeting to be meant.
   [/^(?:(?:export|pub\S*|declare)\s+)?(?:const|let|var|val|static)\s+$/, /^(?!\s*=\s*(?:require|await import)\b)/],
