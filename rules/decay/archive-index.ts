@@ -1,4 +1,4 @@
-import { planMoves } from "../../src/core/graph/moves.ts";
+import { planMoves, strayFooters } from "../../src/core/graph/moves.ts";
 import { groupBy } from "../../src/core/model/lists.ts";
 import { defineRule } from "../rule.ts";
 
@@ -13,6 +13,7 @@ export default defineRule({
     const copies = groupBy(graph.archived, ({ id }) => id);
     const repeats = [...copies.values()].flatMap((group) => group.slice(1));
     const stuck = repeats.length > 0 ? planMoves(graph, repeats).stuck : undefined;
+    const strays = repeats.length > 0 ? strayFooters(graph) : undefined;
     const fixed = "`memlint lint --fix` repairs it.";
 
     for (const [id, group] of copies) {
@@ -20,7 +21,9 @@ export default defineRule({
       // One that is also live is for `both` to report.
       if (!first || graph.get(id)?.place === "live") continue;
       if (second) {
-        const canFix = group.slice(1).every((copy) => copy.nestedIn === undefined && !stuck?.has(copy));
+        const canFix = group
+          .slice(1)
+          .every((copy) => strays?.has(copy) || (copy.nestedIn === undefined && !stuck?.has(copy)));
         yield {
           at: second,
           about: second,

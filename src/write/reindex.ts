@@ -5,12 +5,14 @@ import { groupBy } from "../core/model/lists.ts";
 import { indexEdits, unindexEdits } from "./archive-index.ts";
 import type { Draft } from "./draft.ts";
 import { inheritFields } from "./footers.ts";
+import { mergeStrayFooters } from "./merge/stray-footers.ts";
 import { redirectLinks } from "./redirect.ts";
 import { removeFacts } from "./removal.ts";
 
 /** Makes the index agree with the archive about these ids, and merges copies that say the same into the first. */
 export async function reindex(draft: Draft, ids: string[]): Promise<void> {
   const wanted = new Set(ids);
+  if (ids.length > 0) await mergeStrayFooters(draft, wanted);
   const copies = groupBy(
     draft.graph.archived.filter(({ id }) => wanted.has(id)),
     ({ id }) => id,

@@ -65,3 +65,21 @@ function secretBeside(graph: Graph, { file, line, endLine }: Fact): string | und
   const isBeside = role === "thread" && sensitive.some((found) => found.line < line || found.line > endLine);
   return isBeside ? "its file holds a secret or personal data outside the thread" : undefined;
 }
+
+/**
+ * When two branches archive one fact and git merges by union, its text is kept once and its footer twice. This gives each
+ * such footer, which has no text of its own and stands right below another, with the first copy of its fact.
+ */
+export function strayFooters({ archived }: Graph): Map<Fact, Fact> {
+  const onOneLine = archived.filter(
+    ({ footer }) => footer && !footer.malformed && footer.start.line === footer.end.line,
+  );
+  const lines = new Set(onOneLine.map(({ file, footer }) => `${file}:${footer?.start.line}`));
+  const isStray = ({ file, footer, owner }: Fact): boolean =>
+    owner === "shared" && lines.has(`${file}:${(footer?.start.line ?? 0) - 1}`);
+  return new Map(
+    [...groupBy(onOneLine, ({ id }) => id).values()].flatMap(([first, ...others]) =>
+      others.filter(isStray).map((stray) => [stray, first as Fact] as const),
+    ),
+  );
+}

@@ -177,6 +177,23 @@ describe("lint --fix, where nothing was set up", () => {
   });
 });
 
+test("--fix repairs a union that kept a fact's text once and its footer twice", async () => {
+  const file = "memory/archive/2026-Q1.md";
+  const old = (id, uses) => fact(id, undefined, { tier: "archived", uses });
+  const repo = await parted({
+    files: { [file]: "# Archive\n\n", ".gitattributes": "memory/archive/*.md merge=union\n" },
+    side: adding(old("old-one", 2), file),
+    main: adding(old("old-one", 1) + old("old-two", 1), file),
+  });
+  repo.git("merge", "side");
+  expect(await findings(repo)).toContain("warning archive-index old-one");
+  await fix({ root: repo.root });
+  expect([repo.read(file), await findings(repo)]).toEqual([
+    `# Archive\n\n${old("old-one", 2)}${old("old-two", 1)}`,
+    [],
+  ]);
+});
+
 describe("a fact that a merge drops", () => {
   const lost = ["error lost-fact side-rule"];
   const takeOurs = (repo, ...command) => {

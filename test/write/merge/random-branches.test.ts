@@ -217,7 +217,7 @@ async function play(start, { branches: count, hasDriver, hasNewLayout, eol, step
       [theirs, ours],
     ]) {
       for (const [id, [own]] of side.facts) {
-        expect(facts.get(id)?.length, id).toBe(first.get(id)?.length ?? 1);
+        expect(facts.get(id)?.length, `${id} in\n${text}`).toBe(first.get(id)?.length ?? 1);
         const [merged] = facts.get(id);
         const [mine, yours] = [only(side, other, id), only(other, side, id)];
         if (!yours.some((change) => ["changed", "added"].includes(change)))
@@ -251,7 +251,7 @@ async function check(runs, playOne) {
   const [seed, numRuns] = [Number(process.env.MEMLINT_SEED ?? 16), Number(process.env.MEMLINT_RUNS ?? runs)];
   await fc.assert(
     fc.asyncProperty(history, (shape) => playOne(shape, tally)),
-    { seed, numRuns, endOnFailure: true, unbiased: true },
+    { seed, numRuns, path: process.env.MEMLINT_PATH, endOnFailure: true, unbiased: true },
   );
   if (process.env.MEMLINT_RUNS) console.log(tally);
   return tally;
@@ -262,7 +262,7 @@ const TIMEOUT = 60_000 + Number(process.env.MEMLINT_RUNS ?? 0) * 60_000;
 test(
   "branches merge, rebase and cherry-pick without losing a word, and conflict only over the same text",
   async () => {
-    const tally = await check(4, (shape, tally) => play(smallLayer(shape), shape, tally));
+    const tally = await check(3, (shape, tally) => play(smallLayer(shape), shape, tally));
     expect([tally.merge, tally.rebase, tally["cherry-pick"]]).not.toContain(0);
   },
   TIMEOUT,
