@@ -5,6 +5,7 @@ import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import type { FileSource } from "../model/source.ts";
 import { git, tryGit } from "./git.ts";
 import { fromRoot, gitSource, type Tree } from "./git-source.ts";
+import { withLinkedFolders } from "./linked-folders.ts";
 import type { Repository } from "./repository.ts";
 
 /** A merge, or a step of a rebase or cherry-pick. */
@@ -73,12 +74,13 @@ export function factSource(repository: Repository, revision: string): FileSource
     "-z",
     revision,
     "--",
+    `${repository.prefix}memory`,
     ...factFolders(repository),
   ]);
   const tree: Tree = new Map();
   for (const [, mode = "", blob = "", path = ""] of listing.stdout.toString().matchAll(/(\d+) blob (\w+)\t([^\0]+)/g))
     tree.set(fromRoot(repository.prefix, path), { mode, blob });
-  return gitSource(repository, revision, tree);
+  return gitSource(repository, revision, withLinkedFolders(repository, revision, tree));
 }
 
 /** The newest of some commits that added or removed the footer of an id. */

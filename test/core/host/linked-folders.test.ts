@@ -63,6 +63,20 @@ test("turning memory into a link changes nothing", () => {
   expect(repo.json("--staged").findings.filter(({ preexisting }) => !preexisting)).toEqual([]);
 });
 
+test("a merge that drops a fact is seen behind a link", () => {
+  const repo = repository({ "shared/continuity.md": layer });
+  link(repo, "memory", "shared");
+  repo.commit();
+  repo.git("checkout", "-qb", "side");
+  repo.append(continuity, fact("only-on-side", "New."));
+  repo.commit();
+  repo.git("checkout", "-q", "main");
+  repo.git("merge", "--no-ff", "--no-commit", "-s", "ours", "side");
+  expect(repo.json("--staged").findings).toContainEqual(
+    expect.objectContaining({ rule: "lost-fact", id: "only-on-side" }),
+  );
+});
+
 describe("a layer that git cannot see", () => {
   const unchecked = (why) => `memory/ was not checked, since ${why}. \`memlint lint\` checks what is on the disk.\n`;
 
