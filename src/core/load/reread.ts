@@ -88,8 +88,9 @@ function runsOf(stretches: Stretch[], before: Reading): Run[] {
 
 /** By their text, the list items that are exactly one fact, and whose reading depends on nothing but the titles above them. */
 function selfContained({ masked, file }: Reading): Map<string, Fact> {
-  const { facts = [], problems = [], suppressions = [] } = file;
-  const remarks = [...problems, ...suppressions].sort((a, b) => a.line - b.line);
+  const { facts = [], problems = [], suppressions = [], bullets = [] } = file;
+  // These hold line numbers that `moved` cannot see: in a message, a pair or an id.
+  const remarks = [...problems, ...suppressions, ...bullets].sort((a, b) => a.line - b.line);
   const known = new Map<string, Fact>();
   let next = 0;
   for (const { text, line, nextLine } of stretchesOf(masked)) {
@@ -119,6 +120,9 @@ function withCarried(file: LayerFile, earlier: LayerFile, runs: Run[]): LayerFil
   return file;
 }
 
+/** The names under which a file's reading holds line numbers. A test compares a moved reading with a fresh one. */
+const LINE_KEYS = ["line", "endLine", "block"];
+
 /** A copy of plain data with every line number in it moved down. */
 function moved<Data>(data: Data, shift: number): Data {
   if (shift === 0 || typeof data !== "object" || data === null) return data;
@@ -127,7 +131,7 @@ function moved<Data>(data: Data, shift: number): Data {
   for (const key in copy) {
     const value = copy[key];
     if (typeof value === "object") copy[key] = moved(value, shift);
-    else if (typeof value === "number" && (key === "line" || key === "endLine")) copy[key] = value + shift;
+    else if (typeof value === "number" && LINE_KEYS.includes(key)) copy[key] = value + shift;
   }
   return copy as Data;
 }

@@ -8,9 +8,10 @@ import { leavesBetween, readContents } from "./contents.ts";
 import { type Document, headingText, sourceOf } from "./document.ts";
 import { type Facts, footerOf } from "./facts.ts";
 import { idsOf } from "./footer.ts";
+import { plainPunctuation } from "./punctuation.ts";
 import type { Block } from "./remark.ts";
 
-const NUMBERED = /^((?:ADR|RFC)-\d+)\b[\s:.—–-]*(.*)$/i;
+const NUMBERED = /^((?:ADR|RFC)-\d+)\b[\s:：.—–-]*(.*)$/i;
 
 /** A record is a heading such as `ADR-0007 — Title`, or any heading with a footer, and the section under it. */
 export function readRecords(doc: Document, comments: Comment[], file: string): Facts {
@@ -25,7 +26,9 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
       nextFooter && nextFooter.start < doc.offset(headings[index + 1]?.line ?? Infinity) ? nextFooter : undefined;
     const endLine = sectionEnd(doc, headings, index);
     const leaves = leavesBetween(doc, heading.line, endLine);
-    const statusLines = leaves.filter(({ block }) => block.type === "paragraph").map(({ block }) => block);
+    const statusLines = leaves
+      .filter(({ block }) => block.type === "paragraph" || block.type === "row")
+      .map(({ block }) => block);
     const written = (label: string): (Point & { value: string }) | undefined => statusField(doc, statusLines, label);
     const status = written("status")?.value;
     // Without a footer or a status, a numbered heading is an amendment or a table of contents.
@@ -61,7 +64,11 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
       text: leaves
         .slice(1)
         .filter((leaf) => leaf !== footer?.leaf || leaf.block.type !== "html")
-        .map(({ block }) => sourceOf(doc, block))
+        .flatMap(({ block, parents }) => {
+          // A table is taken whole, at its first row.
+          const whole = block.type === "row" ? (parents.at(-1) ?? block) : block;
+          return whole.line === block.line ? sourceOf(doc, whole) : [];
+        })
         .join("\n\n"),
       status: statuses.find((word) => word !== "accepted" && word !== "proposed") ?? statuses[0],
       ...readContents(doc, heading, leaves),
@@ -85,11 +92,11 @@ function sectionEnd(doc: Document, headings: Block[], index: number): number {
 /** A `**Label:** value` in the first paragraphs of a record. It ends at `·`, `|` or the next label. */
 function statusField(doc: Document, paragraphs: Block[], label: string): (Point & { value: string }) | undefined {
   const pattern = new RegExp(
-    `(?:^|\\*\\*|[·|] )${label}(?:\\*\\*)?:(?:\\*\\*)?\\s*((?:(?!\\*\\*[\\w -]+(?::\\*\\*|\\*\\*:)|\\n\\w+:)[^·|]){0,500})`,
+    `(?:^|\\*\\*|[·|] )${label}(?:\\*\\*)?:(?:\\*\\*)?\\s*((?:(?!\\*\\*[\\w -]+(?::\\*\\*|\\*\\*:)|\\n\\w+:)[^·|])*)`,
     "im",
   );
   for (const block of paragraphs.slice(0, 6)) {
-    const match = pattern.exec(sourceOf(doc, block));
+    const match = pattern.exec(plainPunctuation(sourceOf(doc, block)));
     if (match)
       return { ...doc.point(doc.offset(block.line, block.column) + match.index), value: plainText(match[1] ?? "") };
   }

@@ -88,7 +88,7 @@ export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
     leaves,
     leafAt,
     isInside,
-    spans: (leaf) => spansOf(text.source, leaf, memo, /\][(:]|</.test(text.source.slice(leaf.start, leaf.end))),
+    spans: (leaf) => spansOf(text.source, leaf, memo, true),
     cells: (row) => readCells(row, memo),
     words: (markdown) => readWords(markdown, memo),
   };
@@ -97,7 +97,7 @@ export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
 function spansOf(source: string, { block, start, end }: Leaf, memo: Memo, withLinks: boolean): Inline[] {
   if (block.type === "code" || block.type === "html") return [];
   const paragraph = source.slice(start, end);
-  if (!withLinks && !paragraph.includes("`") && !paragraph.includes("~~")) return [];
+  if (!(withLinks ? /`|~~|\][(:]/ : /`|~~/).test(paragraph)) return [];
   if (
     paragraph.length > LIMITS.paragraph ||
     (paragraph.length > LIMITS.marks && (paragraph.match(/[[\]<]|`+|~+/g)?.length ?? 0) > LIMITS.marks)

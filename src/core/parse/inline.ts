@@ -9,17 +9,29 @@ import { type Inline, parseInlines, parseWords } from "./remark.ts";
 const IN_PARAGRAPH = "x ";
 const IN_TABLE = "x|\n-|\n";
 
-/** Struck text, or a tag or link that may hold a backtick. There, more than the backticks decides what is code. */
-const NEEDS_WHOLE_TEXT = /~~|<[^<>`]*`[^<>]*>|\]\([^()`]*`/;
-
-/** Where every backtick stands alone and unescaped, they simply pair up. That is nearly all text, and it needs no parse. */
-const UNEVEN_BACKTICKS = /[`\\]`/;
 const SIMPLE_CODE = /`([^`]+)`/g;
+
+/**
+ * A text with a dot for each code span. Where every backtick stands alone and unescaped they simply pair up, so nearly all
+ * text needs no parse. Any other gives nothing.
+ */
+function outsideCode(source: string): string | undefined {
+  return /[`\\]`/.test(source) ? undefined : source.replace(SIMPLE_CODE, ".");
+}
+
+/** With struck text, or a tag or link that may hold a backtick, more than the backticks decides what is code. */
+function needsWholeText(source: string, prose = source): boolean {
+  return (
+    prose.includes("~~") ||
+    (/<|\]\(/.test(prose) && /<[A-Za-z!?][^<>]*[`'"]|<!--[^<>]*[^-]>|\]\([^()]*[`(]/.test(source))
+  );
+}
 
 /** The markup of a paragraph, heading or table row. Links are found only `withLinks`, which costs more. */
 export function readInlines(source: string, isRow: boolean, withLinks: boolean, memo: Memo): Inline[] {
-  const isWhole = withLinks || NEEDS_WHOLE_TEXT.test(source);
-  if (!isWhole && !isRow && !UNEVEN_BACKTICKS.test(source))
+  const prose = outsideCode(source);
+  const isWhole = (withLinks && /\][(:]/.test(prose ?? source)) || needsWholeText(source, prose);
+  if (!isWhole && !isRow && prose !== undefined)
     return matches(SIMPLE_CODE, source).map(({ 0: code, index }) => ({
       type: "code",
       start: index,
@@ -78,11 +90,8 @@ const LONGEST_SHOWN = 2000;
 export function readWords(markdown: string, memo: Memo): string {
   const source = oneLine(markdown.slice(0, LONGEST_SHOWN));
   if (!MARKUP.test(source)) return source;
-  if (
-    !UNEVEN_BACKTICKS.test(source) &&
-    !NEEDS_WHOLE_TEXT.test(source) &&
-    !MARKUP.test(source.replace(SIMPLE_CODE, "."))
-  )
+  const prose = outsideCode(source);
+  if (prose !== undefined && !MARKUP.test(prose) && !needsWholeText(source, prose))
     return oneLine(source.replace(SIMPLE_CODE, (_, code: string) => code.replace(/^ (.+) $/, "$1")));
   const parse = (text: string): string =>
     memo(`\x01${text}`, () => parseWords(IN_PARAGRAPH + text).slice(IN_PARAGRAPH.length));

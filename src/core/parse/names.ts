@@ -14,7 +14,9 @@ type Found = Pick<Name, "kind" | "text" | "written" | "form"> & { offset: number
 export function readNames(doc: Document, leaves: Leaf[]): Name[] {
   return leaves.flatMap((leaf) => {
     const found = leaf.block.type === "code" ? inCodeBlock(doc, leaf) : inProse(doc, leaf);
-    return found.map(({ offset, ...name }) => ({ ...name, ...doc.point(leaf.start + offset) }));
+    return found
+      .sort((a, b) => a.offset - b.offset)
+      .map(({ offset, ...name }) => ({ ...name, ...doc.point(leaf.start + offset) }));
   });
 }
 

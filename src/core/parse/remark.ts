@@ -17,7 +17,7 @@ export interface Block {
 
 /** Inline markup, by offsets. A `destination` is the target of a link, image or definition, inside any angle brackets. */
 export type Inline = { start: number; end: number } & (
-  | { type: "code" | "struck" | "link" | "html" | "cell" }
+  | { type: "code" | "struck" | "link" | "cell" }
   | { type: "destination" /** With escapes and character references decoded. */; url: string }
 );
 
@@ -89,7 +89,6 @@ const INLINE_TYPES: Partial<Record<Nodes["type"], Exclude<Inline["type"], "desti
   delete: "struck",
   link: "link",
   image: "link",
-  html: "html",
   tableCell: "cell",
 };
 

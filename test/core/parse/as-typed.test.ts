@@ -9,7 +9,9 @@ import remarkMemlint from "../../../src/remark.ts";
 import { CONTINUITY, fact, footer, layer, logFile, references } from "../../support/layer.ts";
 import { repository } from "../../support/project.ts";
 
-const parse = (text, path = CONTINUITY) => parseFile(path, roleOf(path), text, (_key, read) => read());
+const pieces = new Map();
+const parse = (text, path = CONTINUITY) =>
+  parseFile(path, roleOf(path), text, (key, read) => pieces.get(key) ?? pieces.set(key, read()).get(key));
 const factOf = (text) => parse(fact("a-b", text)).facts[0];
 const linksOf = (text) => factOf(text).serves?.map(({ id, meant }) => `${id} ${meant}`);
 const logOf = (...entries) => parse(references(...entries), logFile(1)).log;
@@ -141,7 +143,7 @@ describe("a table", () => {
   const table = (rows) => `| a | b |\n|---|---|\n${rows.join("\n")}\n`;
 
   test("may have any number of rows, each with its own links and footer", () => {
-    const rows = Array.from({ length: 300 }, (_, at) => `| \`x\` ${at} | [l](l.md) ${footer(`row-${at}`)} |`);
+    const rows = Array.from({ length: 300 }, (_, at) => `| \`x\` ${at} | [l](l.md) <!-- id: row-${at} --> |`);
     const { facts, references, problems } = parse(table(rows));
     expect([facts.length, references.length, problems]).toEqual([300, 300, undefined]);
     expect(facts[7]).toMatchObject({ id: "row-7", line: 10, title: "x 7 — l", owner: "shared" });
@@ -182,6 +184,18 @@ describe("punctuation in another spelling", () => {
   test("makes a footer", () => {
     expect(parse("- 事实\n<!-- id：a-b ｜ tier：core ｜ supersedes：c-d、e-f -->").facts).toMatchObject([
       { id: "a-b", line: 1, footer: { tier: "core" }, supersedes: ["c-d", "e-f"] },
+    ]);
+  });
+
+  test("makes a decision record", () => {
+    const text = "## ADR-1：缓存\n\n**Status：** Accepted · **Formalizes：** a-b、c-d\n\n| a |\n|---|\n| b |\n";
+    expect(parse(text, "docs/arch-decisions/ADR.md").facts).toMatchObject([
+      {
+        title: "缓存",
+        status: "accepted",
+        formalizes: [{ id: "a-b" }, { id: "c-d" }],
+        text: expect.stringContaining("| a |\n|---|\n| b |"),
+      },
     ]);
   });
 

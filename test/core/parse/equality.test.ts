@@ -83,6 +83,19 @@ describe("a shape reads as its text does", () => {
     );
   });
 
+  test("for code spans", () => {
+    const code = (spans) => spans.filter(({ type }) => /code/i.test(type));
+    fc.assert(
+      fc.property(textFrom("`", "`", "``", "\\", "a", " ", "<b c='", "'>", "<i>", "[l](", ")", "~~"), (text) => {
+        const doc = readDocument(`x ${text}`, direct);
+        expect(code(doc.spans(doc.leaves[0])).map(({ start, end }) => [start, end])).toEqual(
+          code(nodesOf(remark.parse(doc.source))).map(({ position }) => [position.start.offset, position.end.offset]),
+        );
+      }),
+      runs,
+    );
+  });
+
   test("for the cells of a row", () => {
     fc.assert(
       fc.property(textFrom("|", " | ", "a", "`", "\\|", "~~", "[b](c)"), (middle) => {
