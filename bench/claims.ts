@@ -9,7 +9,7 @@ import { memlint, peakMemory, run } from "./harness/process.ts";
 import { type Columns, type Figure, renderTable } from "./harness/table.ts";
 import { interleave, type Trial } from "./harness/timing.ts";
 
-const { runs, files: least } = new Command("npx tsx bench/claims.ts")
+const { runs, files: least } = new Command("npm run bench:claims --")
   .description("Times lints with one claim for each 100 source files, at one size and at ten times that.")
   .option("--files <n>", "source files at the smaller size", wholeNumber(100), 2000)
   .option("--runs <n>", "runs per median", wholeNumber(1), 5)
