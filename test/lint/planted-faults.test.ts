@@ -27,7 +27,7 @@ const faults = (vision) => {
     ["trace-cycle", `@${gap("bp-planted", " → serves: bp-other")}${gap("bp-other", " → serves: bp-planted")}`],
     ["trace-cycle", `@${gap("bp-planted", " → serves: bp-planted")}`],
     ["serves-non-goal", `@${gap("bp-planted", " → serves: planted-non-goal")}`],
-    ["forbidden-code", planted("planted-one", "Planted\n@  - forbid: /[a-/ in `lib/**`")],
+    ["dead-claim", planted("planted-one", "Planted\n@  - forbid: /[a-/ in `lib/**`")],
     [
       "conflicting-claims",
       planted("planted-one", "A\n  - sets: planted.key = a") + planted("planted-two", "B\n@  - sets: Planted.Key = b"),
@@ -69,7 +69,7 @@ describe.each(layers)("a fault planted in %s", (_, folder) => {
       "other/a.js": "eval(x);\n",
     });
     repo.git("add", "-A");
-    expect(await added()).toEqual([["forbidden-code", "lib/a.js", 2]]);
+    expect(await added()).toEqual([["dead-claim", "lib/a.js", 2]]);
 
     repo.write({
       [CONTINUITY]: healthy,
