@@ -34,7 +34,7 @@ export async function repairMerges(
   draft.original = draft.graph;
   if (undecided.length > 0 && settled === 0) {
     throw refusal(
-      `One side of the merge changed ${listed(undecided)}, and the other archived or deleted it. Keep one, then \`git add memory\`.`,
+      `One side of the merge changed ${listed(undecided)}, and the other archived it. Keep one, then \`git add memory\`.`,
     );
   }
   if (undecided.length > 0 || !isSound(draft.graph)) return { fixed: settled, isFinished: settled === 0 };

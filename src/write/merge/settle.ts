@@ -13,7 +13,7 @@ import { mapSides, type Sides } from "./sides.ts";
 
 /**
  * Merges by id the files in which git stopped at a conflict. `undecided` are thread files that one side changed and the
- * other removed, for which git writes no markers.
+ * other archived, for which git writes no markers.
  */
 export async function settleConflicts(
   draft: Draft,
@@ -23,6 +23,7 @@ export async function settleConflicts(
   const unmerged = conflictsIn(repository, "--unmerged");
   // A file that was added with its markers is no longer unmerged, but git remembers its versions.
   const conflicts = new Map([...(hasMarkers ? conflictsIn(repository, "--resolve-undo") : []), ...unmerged]);
+  const archived = new Set(draft.graph.archived.map(({ id }) => id));
   const edits: Edit[] = [];
   const undecided: string[] = [];
 
@@ -39,6 +40,8 @@ export async function settleConflicts(
       const merged = mergeFile(path, sides).text;
       if (withoutLabels(merged) !== withoutLabels(text)) edits.push(rewritten(draft, path, merged));
     } else if (unmerged.has(path) && roleOf(path) === "thread" && base && !(ours && theirs)) {
+      // An earlier fix may have brought it back from the archive already.
+      if (!draft.graph.fileAt(path)?.facts?.every(({ id }) => archived.has(id))) continue;
       const merged = mergeFile(path, { ...versions, [ours ? "ours" : "theirs"]: text });
       if (merged.text.trim() === "") edits.push({ file: path, whole: null });
       else undecided.push(path);

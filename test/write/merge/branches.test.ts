@@ -168,13 +168,34 @@ describe("lint --fix, where nothing was set up", () => {
   ])("a thread file that one side archived and the other %s", async (_, from, to, stays) => {
     const file = "memory/open-threads/thread-ot-done.md";
     const repo = await parted({
-      files: { [file]: fact("ot-done", "[x] Done."), "memory/archive/2026-Q1.md": "# Archive\n", ...logs(22) },
+      files: {
+        [file]: fact("ot-done", "[x] Done.", { tier: "archive-candidate" }),
+        "memory/archive/2026-Q1.md": "# Archive\n",
+        ...logs(22),
+      },
       side: (repo) => repo.replace(file, from, to),
       main: ({ root }) => archive({ root, ids: ["ot-done"], now: new Date("2026-03-01") }),
     });
     tryGit(repo, "merge", "side");
     expect([repo.memlint("lint", "--fix").status, file in repo.snapshot()]).toEqual([Number(stays), stays]);
   });
+});
+
+test("a second --fix keeps a thread file that the first brought back from the archive", async () => {
+  const file = "memory/open-threads/thread-ot-done.md";
+  const repo = await parted({
+    files: {
+      [file]: fact("ot-done", "[x] Done.", { tier: "archive-candidate" }),
+      "memory/archive/2026-Q1.md": "# Archive\n",
+      ...logs(22),
+    },
+    side: ({ root }) => log({ root, summary: "Used it.", used: ["ot-done"] }),
+    main: ({ root }) => archive({ root, ids: ["ot-done"], now: new Date("2026-03-01") }),
+  });
+  repo.write({ "memory/open-threads/.gitkeep": "" });
+  expect(tryGit(repo, "merge", "side").stdout).toContain("modify/delete");
+  await fix({ root: repo.root });
+  expect([(await fix({ root: repo.root })).files, repo.read(file)]).toEqual([[], expect.stringContaining("Done.")]);
 });
 
 test("--fix repairs a union that kept a fact's text once and its footer twice", async () => {

@@ -183,9 +183,10 @@ async function play(start, { branches: count, hasDriver, hasNewLayout, eol, step
           .flatMap((file) => repo.read(file).match(/^<{7} .*?^>{7} /gms) ?? []);
       const byDriver = hasDriver ? marked() : [];
       await fix({ root }).catch((error) => expect(error).toBeInstanceOf(MemlintError));
+      const settled = await factsOf(repo);
+      const isTwice = (file) => settled.get(/thread-(.*)\.md$/.exec(file)?.[1])?.length > 1;
       const left = stoppedAt.filter(
-        (file) =>
-          file.includes("open-threads") && existsSync(repo.path(file)) && report.includes(`modify/delete): ${file}`),
+        (file) => isTwice(file) && existsSync(repo.path(file)) && report.includes(`modify/delete): ${file}`),
       );
       const conflicts = [...byDriver, ...marked(), ...left.map(repo.read)];
       for (const conflict of conflicts) {
