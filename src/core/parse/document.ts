@@ -89,7 +89,11 @@ export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
     leafAt,
     isInside,
     spans: (leaf) => spansOf(text.source, leaf, memo, true),
-    cells: (row) => readCells(row, memo),
+    cells(row) {
+      if (row.split("|").length <= LIMITS.marks) return readCells(row, memo);
+      const { line } = text.point(text.source.indexOf(row));
+      throw new PastLimit(line, `this table has more than ${LIMITS.columns} columns. Split it.`);
+    },
     words: (markdown) => readWords(markdown, memo),
   };
 }
@@ -98,18 +102,23 @@ function spansOf(source: string, { block, start, end }: Leaf, memo: Memo, withLi
   if (block.type === "code" || block.type === "html") return [];
   const paragraph = source.slice(start, end);
   if (!(withLinks ? /`|~~|\][(:]/ : /`|~~/).test(paragraph)) return [];
-  if (
-    paragraph.length > LIMITS.paragraph ||
-    (paragraph.length > LIMITS.marks && (paragraph.match(/[[\]<]|`+|~+/g)?.length ?? 0) > LIMITS.marks)
-  ) {
-    const limits = `${LIMITS.paragraph / 1024} KB or ${LIMITS.marks} brackets, backticks and tildes`;
-    throw new PastLimit(block.line, `this paragraph has more than ${limits}. Split it, or put it in a code fence.`);
-  }
+  requireReadable(paragraph, block.line);
   return readInlines(paragraph, block.type === "row", withLinks, memo).map((inline) => ({
     ...inline,
     start: start + inline.start,
     end: start + inline.end,
   }));
+}
+
+function requireReadable(paragraph: string, line: number): void {
+  if (paragraph.length <= LIMITS.marks) return;
+  const count = (text: string, marks: RegExp): number => text.match(marks)?.length ?? 0;
+  // Emphasis reaches remark only inside the targets of links.
+  const targets = paragraph.match(/\][(:] *\S*/g)?.join(" ") ?? "";
+  const marks = count(paragraph, /[[\]<]|`+|~+/g) + count(targets, /\*|\b_|_\b/g);
+  if (paragraph.length <= LIMITS.paragraph && marks <= LIMITS.marks) return;
+  const limits = `${LIMITS.paragraph / 1024} KB or ${LIMITS.marks} brackets, backticks and tildes`;
+  throw new PastLimit(line, `this paragraph has more than ${limits}. Split it, or put it in a code fence.`);
 }
 
 export function sourceOf(text: Text, { line, column, endLine }: Block): string {

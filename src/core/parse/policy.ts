@@ -96,7 +96,7 @@ function pairsOf(doc: Document): Pair[] {
         .split("\n");
       lines.forEach((text, at) => {
         const form = block.type === "code" ? "example" : isItem && at === 0 ? "item" : "line";
-        const next = /^\s*[-\w]+\s*$/.test(lines[at + 1] ?? "") && /:\W*$/.test(text) ? lines[at + 1] : "";
+        const next = /^\s*[-\w]+\s*$/.test(lines[at + 1] ?? "") && /:[^\w:]*$/.test(text) ? lines[at + 1] : "";
         add(`${text} ${next}`, { line: block.line + at, column: at === 0 ? block.column : 1 }, form);
       });
     }

@@ -139,6 +139,15 @@ describe("length changes no meaning", () => {
   });
 });
 
+test.each([
+  [CONTINUITY, fact("a-b", `[a](${"*a_.".repeat(3000)}`), "this paragraph has more than"],
+  ["memory/archive/INDEX.md", `|${"a|".repeat(3000)}`, "this table has more than"],
+])("what would keep remark busy in %s is refused", (path, text, message) => {
+  expect(parse(text, path).problems).toMatchObject([
+    { rule: "unreadable-file", message: expect.stringContaining(message) },
+  ]);
+});
+
 describe("a table", () => {
   const table = (rows) => `| a | b |\n|---|---|\n${rows.join("\n")}\n`;
 
