@@ -69,7 +69,7 @@ describe.each(layers)("a fault planted in %s", (_, folder) => {
       "other/a.js": "eval(x);\n",
     });
     repo.git("add", "-A");
-    expect(await added()).toEqual([["dead-claim", "lib/a.js", 2]]);
+    expect(await added()).toEqual([["forbidden-code", "lib/a.js", 2]]);
 
     repo.write({
       [CONTINUITY]: healthy,
