@@ -1,5 +1,5 @@
 # memlint refuses a commit that damages the project's memory. A branch that has none is left alone.
-if [ -f {{continuity}} ] || git cat-file -e HEAD:{{continuity}} 2>/dev/null; then
+if {{isThere}}{{wasThere}}; then
   # Yarn Plug'n'Play has no node_modules.
   {{yarn}}
   for memlint in {{binaries}} memlint; do

@@ -1,5 +1,5 @@
 # memlint refuses a merge that damages the project's memory. If memlint is missing or cannot run, the merge goes on.
-if [ -f {{continuity}} ]; then
+if {{isThere}}; then
   # Yarn Plug'n'Play has no node_modules.
   {{yarn}}
   for memlint in {{binaries}} memlint; do

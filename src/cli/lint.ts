@@ -2,6 +2,7 @@ import type { Command as Program } from "commander";
 import type { Graph } from "../core/graph/graph.ts";
 import { packageVersion } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
+import { isNoMemory } from "../core/host/root.ts";
 import { maskedLines } from "../core/load/files.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis, Summary } from "../core/model/finding.ts";
@@ -26,6 +27,7 @@ const flagTable = {
   maxWarnings: { type: "count", least: 0, help: "fail on more than n warnings" },
   fix: { type: "flag", help: "apply the safe fixes, then report what is left", conflicts: otherModes },
   dryRun: { type: "flag", help: "with --fix: print the diff and write nothing" },
+  allowEmpty: { type: "flag", help: "pass in silence where there is no memory at all" },
   verbose: { type: "flag", help: "list everything that the text format folds" },
   writeBaseline: {
     type: "flag",
@@ -63,8 +65,10 @@ async function runLint(flags: LintFlags): Promise<void> {
     const { writeBaseline } = await import("../lint/baseline.ts");
     writeNote(`${BASELINE} accepts ${plural(await writeBaseline({ root, cache }), "finding")}. Commit it.`);
   }
-  const inspection = await inspect(flags.staged ? { ...flags, ...modeUnderPreCommit() } : flags);
-  return report(flags, inspection.layer.root, inspection);
+  const inspection = await inspect(flags.staged ? { ...flags, ...modeUnderPreCommit() } : flags).catch((error) => {
+    if (!flags.allowEmpty || !isNoMemory(error)) throw error;
+  });
+  if (inspection) await report(flags, inspection.layer.root, inspection);
 }
 
 async function report(

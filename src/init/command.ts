@@ -9,6 +9,11 @@ const options = {
     usage: "--from <source>",
     help: "where the CI job gets memlint: a tarball's path or URL, or a git URL",
   },
+  layer: {
+    type: "flag",
+    usage: "--no-layer",
+    help: "guard the notes and records that are there, with the hook and the job alone",
+  },
   dryRun: { type: "flag", help: "list what would be written" },
 } as const satisfies OptionTable;
 

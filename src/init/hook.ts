@@ -13,25 +13,30 @@ export function binariesOf(folder: string): string[] {
 }
 
 /** Installs the hooks, joins those that are there, or says which lines to add. It never replaces a hook. */
-export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean): Plan {
+export function planHook(workspace: Workspace, hooks: Hooks, isOnPath: boolean, hasLayer = true): Plan {
   const { top, folder, exists } = workspace;
   const binaries = binariesOf(folder);
   const local = binaries.find((path) => exists(join(top, path)));
   const yarn = plugAndPlay(workspace);
-  const argsFor = (root: string): string => `lint --staged${root && ` --root ${shellWord(root)}`}`;
+  const argsFor = (root: string): string =>
+    `lint --staged${hasLayer ? "" : " --allow-empty"}${root && ` --root ${shellWord(root)}`}`;
   const args = argsFor(folder);
   const command = yarn.isInUse ? `${yarn.command} ${argsFor(yarn.root)}` : `${shellWord(local ?? "memlint")} ${args}`;
+  const continuity = shellWord(posix.join(folder, CONTINUITY));
+  const line = `${hasLayer ? `[ ! -f ${continuity} ] || ` : ""}${command} || exit`;
   const script = (name: string): string =>
     filled(workspace.template(name), {
-      continuity: shellWord(posix.join(folder, CONTINUITY)),
+      // Notes may lie anywhere, so only memlint can tell that a branch has none.
+      isThere: hasLayer ? `[ -f ${continuity} ]` : "true",
+      wasThere: hasLayer ? ` || git cat-file -e HEAD:${continuity} 2>/dev/null` : "",
       // A linked worktree often has no dependencies of its own. The hook's path leads to those of the main one.
       binaries: ["", '"${0%/.git/*}"/'].flatMap((base) => binaries.map((path) => base + shellWord(path))).join(" "),
       arguments: args,
       yarn: yarn.definition,
     });
   return joined([
-    hooks.guarded ? joined([]) : placed(workspace, hooks, script("hook.sh"), command),
-    hooks.merge.guarded ? joined([]) : placedForMerges(workspace, hooks, script("merge-hook.sh"), command),
+    hooks.guarded ? joined([]) : placed(workspace, hooks, script("hook.sh"), command, line),
+    hooks.merge.guarded ? joined([]) : placedForMerges(workspace, hooks, script("merge-hook.sh"), line),
     hooks.guarded || local || isOnPath || yarn.isInUse
       ? joined([])
       : asking(`Install memlint: the hook runs ${binary}, or else memlint on the PATH.`),
@@ -43,24 +48,22 @@ function created(file: string, script: string): Plan {
 }
 
 /** git runs no pre-commit hook for a merge without conflicts. */
-function placedForMerges(
-  workspace: Workspace,
-  { owner, merge: { file } }: Hooks,
-  script: string,
-  command: string,
-): Plan {
-  const { folder, exists, read } = workspace;
+function placedForMerges(workspace: Workspace, { owner, merge: { file } }: Hooks, script: string, line: string): Plan {
+  const { exists, read } = workspace;
   if (owner !== "shared" && !exists(file)) return created(file, script);
   const text = owner === "shared" ? undefined : read(file);
   if (text !== undefined && (owner === "husky" || text.startsWith("#!/bin/sh\n# memlint refuses ")))
     return extended(file, text, script);
-  return asking(
-    `To check merges that have no conflict, add this line to ${file}:`,
-    `[ ! -f ${shellWord(posix.join(folder, CONTINUITY))} ] || ${command} || exit`,
-  );
+  return asking(`To check merges that have no conflict, add this line to ${file}:`, line);
 }
 
-function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: string, command: string): Plan {
+function placed(
+  workspace: Workspace,
+  { owner, file, isActive }: Hooks,
+  script: string,
+  command: string,
+  line: string,
+): Plan {
   const { top, folder, read } = workspace;
   const name = relative(top, file);
   const id = guardName(folder);
@@ -96,7 +99,7 @@ function placed(workspace: Workspace, { owner, file, isActive }: Hooks, script: 
     case "shared":
       return asking(
         `The hooks of this repository lie outside it, where others may use them. To guard it, add this line to ${file}:`,
-        `[ ! -f ${shellWord(posix.join(folder, CONTINUITY))} ] || ${command} || exit`,
+        line,
       );
     case "other":
       return asking(`${name} is another hook, and was left alone. Add this line near its top:`, `${command} || exit`);

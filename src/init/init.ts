@@ -1,10 +1,10 @@
-import { relative, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { packageFile } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { replaceFile } from "../core/host/writes.ts";
 import { MemlintError, messageOf } from "../core/model/errors.ts";
-import { planCi } from "./ci.ts";
+import { type Forge, planCi } from "./ci.ts";
 import type { InitOptions } from "./command.ts";
 import { planHook } from "./hook.ts";
 import { hasJob, inspectHooks, isOnPath } from "./host/guards.ts";
@@ -16,10 +16,15 @@ import type { InitResult } from "./model.ts";
 import { asking, joined, type Plan, type Workspace, type Write } from "./plan.ts";
 
 /** Plans everything before it writes anything, so that a refusal leaves the folder as it was. */
-export async function init({ root: given, hook, ci, from, dryRun = false }: InitOptions = {}): Promise<InitResult> {
-  if (from !== undefined && !ci) throw new MemlintError("--from says where the CI job gets memlint. Give --ci too.");
-  const root = initRoot(given);
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  const { root: given, from, layer: hasLayer = true, dryRun = false } = options;
+  const root = initRoot(given, hasLayer);
   const repository = findRepository(root);
+  // Without a layer, the hook and the job are all there is to add.
+  const isPlain = !hasLayer && !options.hook && !options.ci;
+  const hook = options.hook || !hasLayer;
+  const ci = options.ci ?? (isPlain && repository ? forgeOf(repository.top) : undefined);
+  if (from !== undefined && !ci) throw new MemlintError("--from says where the CI job gets memlint. Give --ci too.");
   const workspace: Workspace = {
     root,
     top: repository?.top ?? root,
@@ -30,11 +35,13 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
     isIgnored: (path) => isIgnored(workspace.top, path),
     template: (name) => packageFile(`templates/${name}`),
   };
-  const layer = planLayer(workspace, new Date().toISOString().slice(0, 10));
+  const layer = hasLayer ? planLayer(workspace, new Date().toISOString().slice(0, 10)) : joined([]);
   const plans = [confined(layer, [root])];
   if (hook || ci) {
     if (!repository)
-      throw new MemlintError(`${hook ? "--hook" : "--ci"} needs a git repository. Run \`git init\` first.`);
+      throw new MemlintError(
+        `${hasLayer ? (hook ? "--hook" : "--ci") : "--no-layer"} needs a git repository. Run \`git init\` first.`,
+      );
     // GitHub and GitLab expand these before the shell sees any quotes.
     if (/\p{Cc}|\$\{\{|\$\[\[/u.test(repository.prefix)) {
       throw new MemlintError(
@@ -45,18 +52,19 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
     // A linked worktree's git folder lies inside the main one, which holds the hooks.
     const gitFolder = gitDir.replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
     if (hook) {
-      const hooks = planHook(workspace, inspectHooks(repository), isOnPath("memlint"));
+      const hooks = planHook(workspace, inspectHooks(repository), isOnPath("memlint"), hasLayer);
       const driver = planMergeDriver(
         workspace,
         inspectMergeSettings(repository, MERGED_BY_ID),
         layer.writes.length > 0,
       );
-      plans.push(confined(joined([hooks, driver]), [top, gitFolder]));
+      plans.push(confined(joined(hasLayer ? [hooks, driver] : [hooks]), [top, gitFolder]));
     }
     if (ci && !hasJob(repository, ci)) plans.push(confined(planCi(workspace, ci, from), [top]));
   }
 
-  const why = repository && whyOutsideGit(repository);
+  if (isPlain && !ci) plans.push(asking("For a CI job too, run this again with --ci github or --ci gitlab."));
+  const why = hasLayer && repository && whyOutsideGit(repository);
   if (why)
     plans.push(
       asking(`No hook or CI job can check memory/, since ${why}. Commit it, or run \`memlint lint\` yourself.`),
@@ -66,6 +74,10 @@ export async function init({ root: given, hook, ci, from, dryRun = false }: Init
   if (!dryRun) for (const write of writes) carryOut(root, write);
   const files = writes.map(({ action, file }) => ({ action, file: relative(root, file).split(sep).join("/") }));
   return { version: 1, applied: !dryRun, files, steps };
+}
+
+function forgeOf(top: string): Forge | undefined {
+  return isTaken(join(top, ".gitlab-ci.yml")) ? "gitlab" : isTaken(join(top, ".github")) ? "github" : undefined;
 }
 
 function confined(plan: Plan, bases: string[]): Plan {

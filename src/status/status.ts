@@ -5,10 +5,10 @@ import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
 import { codeHash } from "../core/host/code-hash.ts";
 import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { findRepository } from "../core/host/repository.ts";
-import { findRoot, noMemory, realPath } from "../core/host/root.ts";
+import { findRoot, isNoMemory, realPath } from "../core/host/root.ts";
 import { openMemory } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
-import { MemlintError, messageOf } from "../core/model/errors.ts";
+import { MemlintError } from "../core/model/errors.ts";
 import { isOpenGate } from "../core/model/fact.ts";
 import { VISION } from "../core/model/layout.ts";
 import { plural } from "../core/model/words.ts";
@@ -88,7 +88,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
 async function hasNotes(options: LayerOptions): Promise<boolean> {
   return openMemory(options).then(
     () => true,
-    (error) => messageOf(error) !== noMemory(options.root).message,
+    (error) => !isNoMemory(error),
   );
 }
 

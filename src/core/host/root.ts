@@ -31,12 +31,17 @@ export function projectRoot(given: string | undefined, from: string = process.cw
   return given === undefined ? (findRepository(folder)?.top ?? folder) : folder;
 }
 
+export function isNoMemory(error: unknown): boolean {
+  return error instanceof MemlintError && error.message.includes(NO_NOTES);
+}
+
+const NO_NOTES = "no notes such as AGENTS.md or decision records";
+
 export function noMemory(given: string | undefined): MemlintError {
-  const others = "no notes such as AGENTS.md or decision records";
   return new MemlintError(
     given === undefined
-      ? `There is no ${CONTINUITY} here or in any folder above, and ${others}. Create a layer with \`memlint init\`, or give --root.`
-      : `There is no ${CONTINUITY} in ${given}. It also has ${others}. --root takes the folder that holds memory/ or the notes.`,
+      ? `There is no ${CONTINUITY} here or in any folder above, and ${NO_NOTES}. Create a layer with \`memlint init\`, or give --root.`
+      : `There is no ${CONTINUITY} in ${given}. It also has ${NO_NOTES}. --root takes the folder that holds memory/ or the notes.`,
   );
 }
 

@@ -15,14 +15,18 @@ import { findRepository } from "../../core/host/repository.ts";
 import { findRoot, isFolder, pathWithin, realPath } from "../../core/host/root.ts";
 import { MemlintError, messageOf } from "../../core/model/errors.ts";
 
-/** The folder that `init` works in: the given one, else the nearest layer of this repository, else the current one. */
-export function initRoot(given: string | undefined): string {
+/**
+ * The folder that `init` works in: the given one, else the nearest layer of this repository, else the current one.
+ * Notes are linted from the top of the repository, so their guards belong there.
+ */
+export function initRoot(given: string | undefined, makesLayer: boolean): string {
   const start = resolve(given ?? ".");
   if (!isFolder(start)) throw new MemlintError(`--root ${given} is not a folder.`);
   const real = realPath(start);
   const found = findRoot(given);
   const top = findRepository(real)?.top;
-  return found && (!top || pathWithin(top, found) !== undefined) ? found : real;
+  if (found && (!top || pathWithin(top, found) !== undefined)) return found;
+  return makesLayer || given !== undefined ? real : (top ?? real);
 }
 
 /** Whether something has this name, even a broken link. */

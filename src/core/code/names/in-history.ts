@@ -137,16 +137,12 @@ function askHistory(
   findWritings(past, trails, head);
 
   const timeOf = ({ date }: PastCommit): number => Date.parse(date);
-  const times = new Map(
-    trails.flatMap(({ writings }) =>
-      writings.flatMap((commit) => seenBy(commit).map((hash) => [hash, timeOf(commit)] as const)),
-    ),
-  );
+  const times = new Map(trails.flatMap(({ writings }) => writings.map((commit) => [commit.hash, timeOf(commit)])));
   const revisions = [...times].sort(([, a], [, b]) => b - a).map(([hash]) => hash);
   const stateOf = new Map(revisions.map((hash, at) => [hash, at + 1]));
   const questions = trails.map(({ name, writings }) => ({
     name,
-    states: writings.flatMap(seenBy).map((hash) => stateOf.get(hash) ?? 0),
+    states: writings.map(({ hash }) => stateOf.get(hash) ?? 0),
   }));
   const proofs = prove(past, questions, [uncommitted, ...past.stepsBack([head, ...revisions])]);
 
@@ -162,11 +158,6 @@ function askHistory(
     ...past.log([head], { since: new Date(oldest - CLOCK_SKEW) }),
   ];
   return { stale: withFates(past, standing, events, (path) => source.missing([path]).length === 0), unproved };
-}
-
-/** The states that the writer of a commit had at hand. Whoever makes a merge has been working on its first parent. */
-function seenBy({ hash, parents }: PastCommit): string[] {
-  return parents.length > 1 ? [hash, ...parents.slice(0, 1)] : [hash];
 }
 
 function remember(cache: Cache, before: Learned | undefined, learned: Learned): void {
