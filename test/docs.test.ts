@@ -78,6 +78,7 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
       anchor &&
       !read(target)
         .toLowerCase()
+        .replaceAll("-", " ")
         .includes(`# ${anchor.replaceAll("-", " ")}\n`)
     );
   });
