@@ -79,7 +79,7 @@ describe.each(layers)("a fault planted in %s", (_, folder) => {
     expect(await added()).toEqual([["broken-trace", "lib/a.js", 2]]);
 
     repo.write({
-      "lib/a.js": null,
+      "lib/a.js": "ok();\n",
       "docs/arch-decisions/RFC.md": `## RFC-0001 — A\n**Status:** Accepted · **Formalizes:** never-written\n`,
     });
     expect(await added()).toEqual([["adr-mismatch", "docs/arch-decisions/RFC.md", 2]]);
