@@ -4,17 +4,7 @@ import { expect, test } from "vitest";
 import { checkout, repository } from "../support/project.ts";
 import { hasBwrap, verify } from "./support.ts";
 
-const loop = [
-  "--regression",
-  "npm test -- total",
-  "--reproduction",
-  "npm test -- coupon",
-  "--require-red",
-  "--fix-hook",
-  "node fix.js",
-  "--k",
-  "1",
-];
+const loop = ["--reproduction", "npm test -- coupon", "--require-red", "--fix-hook", "node fix.js", "--k", "1"];
 
 async function expectRepaired(repo, ...flags) {
   const run = await verify(repo, ...loop, ...flags);
@@ -38,7 +28,7 @@ test("a real bug under real vitest goes from red to passed, and the patch applie
   mkdirSync(repo.path("node_modules/.bin"), { recursive: true });
   symlinkSync(join(checkout, "node_modules/vitest"), repo.path("node_modules/vitest"));
   symlinkSync("../vitest/vitest.mjs", repo.path("node_modules/.bin/vitest"));
-  await expectRepaired(repo, "--allow-unsafe-host");
+  await expectRepaired(repo, "--allow-unsafe-host", "--regression", "npm test -- total");
   expect(repo.run("npm", ["test"]).status).toBe(0);
 });
 

@@ -14,9 +14,18 @@ export const hasBwrap = spawnSync("bwrap", ["--unshare-all", "--ro-bind", "/", "
 export const check = "sh test/check.sh";
 export const fix = "echo good > src/value.txt";
 
-/** A repository whose one check fails until `fix` has run. */
+const made = new Map();
+
+/** A repository whose one check fails until `fix` has run. Writing its files again is cheaper than asking git. */
 export function broken(files = {}) {
-  return repository({ "src/value.txt": "bad\n", "test/check.sh": "grep -q good src/value.txt\n", ...files });
+  const key = JSON.stringify(files);
+  if (made.has(key)) return project(made.get(key));
+  const repo = repository({ "src/value.txt": "bad\n", "test/check.sh": "grep -q good src/value.txt\n", ...files });
+  const paths = readdirSync(repo.root, { recursive: true }).filter(
+    (path) => !path.endsWith(".sample") && lstatSync(repo.path(path)).isFile(),
+  );
+  made.set(key, Object.fromEntries(paths.map((path) => [path, readFileSync(repo.path(path))])));
+  return repo;
 }
 
 /** All that a run must leave as it was: every file, those of git included, apart from memlint's own folder there. */

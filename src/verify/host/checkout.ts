@@ -28,6 +28,7 @@ export class Checkout {
   /** Dependencies and what the set-up made. They outlive a clean-up, and are never part of a patch. */
   #prepared: string[] = [];
   #seal: string | undefined;
+  #patch: { tree: string; bytes: Promise<Buffer> } | undefined;
 
   /** Without a `pack`, the checkout's repository borrows the user's objects. */
   constructor(base: Base, home: string, pack: string[]) {
@@ -154,7 +155,10 @@ export class Checkout {
 
   patch(): Promise<Buffer> {
     const args = ["diff-tree", "--patch", "--binary", "--no-renames", "--no-ext-diff", "--no-textconv"];
-    return gitOn(this.#base.stage, [...args, this.#base.tree, this.tree]);
+    if (this.#patch?.tree !== this.tree) {
+      this.#patch = { tree: this.tree, bytes: gitOn(this.#base.stage, [...args, this.#base.tree, this.tree]) };
+    }
+    return this.#patch.bytes;
   }
 
   /** Puts a file where any wrapper that shows the checkout shows it too, and returns its path from the top. */
