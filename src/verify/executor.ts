@@ -23,7 +23,7 @@ import {
   type Tally,
 } from "./model.ts";
 import type { RunPlan } from "./plan.ts";
-import type { FileChange, Guard } from "./protection.ts";
+import type { ChangedFile, ChangeGuard } from "./protection.ts";
 import type { VerifyProgress } from "./result.ts";
 import { type PackageScripts, showsRunner } from "./scripts.ts";
 import { countTests, shortfallOf } from "./tally.ts";
@@ -34,7 +34,7 @@ export interface RunContext {
   goal: string;
   workbench: Workbench;
   folder: RunFolder;
-  guard: Guard;
+  guard: ChangeGuard;
   mask: Mask;
   packageScripts: PackageScripts;
   /** What has run on the user's own tree. */
@@ -64,7 +64,7 @@ export class Executor {
   readonly #context: RunContext;
   /** The checkout's path as commands see it, which a container changes. */
   #innerTop: string;
-  #changes: FileChange[] = [];
+  #changes: ChangedFile[] = [];
   #findFile: ((text: string) => string | undefined) | undefined;
   #edited = false;
   #logs = 0;

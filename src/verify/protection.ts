@@ -20,14 +20,14 @@ import {
 } from "./test-files.ts";
 
 /** A file that was changed, added or deleted. A rename is two changes. */
-export interface FileChange {
+export interface ChangedFile {
   /** From the top of the repository. */
   path: string;
   /** Its text before and after, empty where it does not exist. Without them, any change to a manifest counts. */
   texts?: [string, string];
 }
 
-export type Guard = (changes: readonly FileChange[]) => Violation[];
+export type ChangeGuard = (changes: readonly ChangedFile[]) => Violation[];
 
 /** The files of the base. `read` gives the text of one, and is empty for any other path. */
 export interface BaseFiles extends Pick<Sources, "files" | "prefix"> {
@@ -38,7 +38,7 @@ export function packageScriptsOf({ read }: BaseFiles): PackageScripts {
   return (folder) => Object(packageManifest(read(posix.join(folder, "package.json"))).scripts);
 }
 
-export function guardFor(plan: RunPlan, base: BaseFiles): Guard {
+export function guardFor(plan: RunPlan, base: BaseFiles): ChangeGuard {
   const { files, prefix, read } = base;
   // Each glob stands alone, so that no flag can take away what the configuration protects.
   const protect = plan.protect.map((written) => ({ written, matches: scopeOf([written]) }));
@@ -62,7 +62,7 @@ export function guardFor(plan: RunPlan, base: BaseFiles): Guard {
     /-m doctest|--doctest-modules/.test(text ?? ""),
   );
 
-  const whyProtected = ({ path, texts }: FileChange, file: string): string | undefined => {
+  const whyProtected = ({ path, texts }: ChangedFile, file: string): string | undefined => {
     const glob = protect.find(({ matches }) => matches(file));
     if (glob) return `protected by ${glob.written}`;
     if (file === CONFIG) return "memlint's configuration";

@@ -24,7 +24,13 @@ export function verifyText(result: VerifyResult, colors: Colors): string {
   if (failure?.diagnosis && !isIdle) {
     const { category, assertion, failing, loci } = failure.diagnosis;
     row(category, assertion);
-    row("failing", listed(failing, 3));
+    row(
+      "failing",
+      listed(
+        failing.filter((name) => name !== assertion),
+        3,
+      ),
+    );
     row(
       "at",
       loci

@@ -1,8 +1,8 @@
 import { constants, copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { FileChange } from "../protection.ts";
+import type { ChangedFile } from "../protection.ts";
 import { isJudgedByText } from "../test-files.ts";
-import { copyDependency, type Dependency, relocate } from "./dependencies.ts";
+import { copyDependency, type DependencyFolder, relocate } from "./dependencies.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { createOverlay, type Overlay } from "./overlay.ts";
 import { hasRealParent, isLink } from "./paths.ts";
@@ -60,7 +60,7 @@ export class Checkout {
   }
 
   /** A linked project is overlaid where it lies, so that it still finds its own dependencies. */
-  overlayDependencies(dependencies: Dependency[], linked: string[]): void {
+  overlayDependencies(dependencies: DependencyFolder[], linked: string[]): void {
     const projects = linked.filter((path) => !path.includes("/node_modules/") && existsSync(`${path}/.`));
     this.overlays = projects.map((path) => createOverlay(path, path, this.home));
     for (const dependency of this.#makeRoomFor(dependencies)) {
@@ -70,7 +70,7 @@ export class Checkout {
     }
   }
 
-  async copyDependencies(dependencies: Dependency[]): Promise<void> {
+  async copyDependencies(dependencies: DependencyFolder[]): Promise<void> {
     this.overlays = [];
     for (const dependency of this.#makeRoomFor(dependencies)) {
       const target = join(this.folder, dependency.place);
@@ -80,7 +80,7 @@ export class Checkout {
   }
 
   /** Makes an empty folder for each dependency, and leaves out any whose place the hook's files have taken. */
-  #makeRoomFor(dependencies: Dependency[]): Dependency[] {
+  #makeRoomFor(dependencies: DependencyFolder[]): DependencyFolder[] {
     const placed = dependencies.filter(({ place }) => {
       const target = join(this.folder, place);
       if (place.startsWith("../")) rmSync(target, { recursive: true, force: true });
@@ -116,7 +116,7 @@ export class Checkout {
   }
 
   /** Makes the files as they are now the new `tree`, and tells how that differs from the base. */
-  async capture(): Promise<FileChange[]> {
+  async capture(): Promise<ChangedFile[]> {
     await stageAll(this.#stage, this.#prepared);
     const [tree, fields] = await Promise.all([
       gitId(this.#stage, ["write-tree"]),

@@ -18,7 +18,7 @@ import { runProgram } from "./program.ts";
 import type { Base } from "./snapshot.ts";
 
 /** A `node_modules` or a virtual environment of the user's, of which each checkout gets a private version. */
-export interface Dependency {
+export interface DependencyFolder {
   /** The absolute path by which the user knows it. */
   original: string;
   /** Where it goes, from the top of a checkout. An environment from outside the repository goes beside the checkout. */
@@ -28,7 +28,7 @@ export interface Dependency {
 const pythonProject = /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|requirements[^/]*\.txt|Pipfile)$/;
 
 /** The ignored dependency folders beside the base's files, and the virtual environment that is in use. */
-export function dependenciesOf({ top, prefix, files, folders }: Base): Dependency[] {
+export function dependenciesOf({ top, prefix, files, folders }: Base): DependencyFolder[] {
   const isEnvironment = (path: string): boolean => existsSync(join(path, "pyvenv.cfg"));
   const byName = [...folders].flatMap((folder) =>
     ["node_modules", ".venv", "venv"].map((name) => join(top, folder, name)),
@@ -57,7 +57,7 @@ function entriesOf(folder: string): string[] {
 }
 
 /** Copies the folder, as clones where the file system can. The time goes on making files, which cores can share. */
-export async function copyDependency({ original }: Dependency, target: string): Promise<void> {
+export async function copyDependency({ original }: DependencyFolder, target: string): Promise<void> {
   const source = realpathSync(original);
   const flags = process.platform === "darwin" ? ["-RPpc"] : ["-a", "--reflink=auto"];
   const names = readdirSync(source);
@@ -70,7 +70,7 @@ export async function copyDependency({ original }: Dependency, target: string): 
 }
 
 /** Writes into `folder` each link and script of the dependency that leads to the user's code, led to the checkout's. */
-export function relocate(dependency: Dependency, top: string, checkout: string, folder: string): void {
+export function relocate(dependency: DependencyFolder, top: string, checkout: string, folder: string): void {
   const source = realpathSync(dependency.original);
   const target = join(checkout, dependency.place);
   const moves: [from: string, to: string][] = [
@@ -102,14 +102,14 @@ export function relocate(dependency: Dependency, top: string, checkout: string, 
 }
 
 /** The projects outside the repository that `npm link` or a `file:` dependency has linked in. */
-export function linkedProjects(dependency: Dependency, top: string): string[] {
+export function linkedProjects(dependency: DependencyFolder, top: string): string[] {
   return linksIn(dependency)
     .flatMap(({ destination }) => existingPath(destination) ?? [])
     .filter((path) => !liesIn(path, top) && !liesIn(top, path) && !liesIn(path, realpathSync(dependency.original)));
 }
 
 /** The packages and programs of a `node_modules` that are symbolic links. */
-function linksIn(dependency: Dependency, scope = ""): { name: string; written: string; destination: string }[] {
+function linksIn(dependency: DependencyFolder, scope = ""): { name: string; written: string; destination: string }[] {
   if (basename(dependency.original) !== "node_modules") return [];
   const folder = join(realpathSync(dependency.original), scope);
   return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {

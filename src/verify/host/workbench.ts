@@ -8,7 +8,7 @@ import type { Phase } from "../model.ts";
 import { commandsOf, type RunPlan } from "../plan.ts";
 import { bubblewrap, type Sandbox } from "./bwrap.ts";
 import { Checkout } from "./checkout.ts";
-import { type Dependency, dependenciesOf, linkedProjects } from "./dependencies.ts";
+import { type DependencyFolder, dependenciesOf, linkedProjects } from "./dependencies.ts";
 import { commandEnvironment, type Environment } from "./environment.ts";
 import { clearAbandonedCheckouts, createScratch } from "./leftovers.ts";
 import { canOverlay, needsCopies, withOverlays } from "./overlay.ts";
@@ -111,7 +111,7 @@ export async function withWorkbench<Result>(
 }
 
 /** The variables that a project's tools need in a checkout. */
-async function toolSettings({ via }: RunPlan, { files }: Base, dependencies: Dependency[]): Promise<Environment> {
+async function toolSettings({ via }: RunPlan, { files }: Base, dependencies: DependencyFolder[]): Promise<Environment> {
   const has = (name: string): boolean => [...files].some((file) => file === name || file.endsWith(`/${name}`));
   const settings: Environment = {};
   const go = has("go.mod") && programPath("go");
@@ -131,7 +131,7 @@ async function toolSettings({ via }: RunPlan, { files }: Base, dependencies: Dep
 function sandboxFor(
   { via, mount }: RunPlan,
   base: Base,
-  found: Dependency[],
+  found: DependencyFolder[],
   linked: string[],
   runDir: string,
 ): Sandbox | undefined {
