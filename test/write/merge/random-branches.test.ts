@@ -171,6 +171,7 @@ async function play(start, { branches: count, hasDriver, hasNewLayout, eol, step
     );
     const how =
       commits.length === 0 || isShared || commits.some((line) => line.split(" ").length > 2) ? "merge" : wanted;
+    const before = repo.git("rev-parse", "HEAD").trim();
     let result = git(how, ...(how === "cherry-pick" ? ["--keep-redundant-commits", range] : [theirs.name]));
 
     while (result.status !== 0) {
@@ -208,8 +209,16 @@ async function play(start, { branches: count, hasDriver, hasNewLayout, eol, step
     // Without the driver, a union can keep a fact in the archive that one side brought back.
     if (!hasDriver && hasNewLayout && (await fix({ root })).applied) repo.commit("Fix");
 
-    tally[how]++;
     const facts = await factsOf(repo);
+    // Nor does a union stop at two wordings of one fact. It keeps both, and lint asks a person to merge them.
+    const doubled = [...facts.keys()].find((id) => facts.get(id).length > 1 && clashes(id));
+    if (!hasDriver && hasNewLayout && doubled) {
+      expect((await lint({ root })).findings.map(({ id }) => id)).toContain(doubled);
+      tally.conflicts++;
+      return void repo.git("reset", "--hard", before);
+    }
+
+    tally[how]++;
     const done = [...new Set([...ours.done, ...theirs.done])];
     const text = memoryText();
     expect(done.filter(({ mark }) => mark && !text.includes(mark))).toEqual([]);
