@@ -21,7 +21,9 @@ export async function runAndPrint<Options, Result extends object>(
     const text = (await command.render?.(result as Result, { format, colors }, options)) ?? "";
     return edit ? inert(text) : text;
   });
-  if (edit && format !== "json") noteFindings(edit);
+  if (format === "json") return result;
+  for (const note of command.notes?.(result as Result) ?? []) writeNote(note.split("\n").map(inert).join("\n"));
+  if (edit) noteFindings(edit);
   return result;
 }
 
@@ -42,7 +44,8 @@ function jsonOf(result: unknown): string {
 }
 
 /** A writer's new findings go to stderr, so that a script can read an id from stdout. */
-function noteFindings({ diff, findings }: EditResult): void {
+function noteFindings({ diff, findings, droppedGuards = [] }: EditResult): void {
+  for (const { what, gate } of droppedGuards) writeNote(inert(`${what} The gate ${gate} waits for a person to agree.`));
   if (diff === "") writeNote("Nothing would change.");
   for (const { file, line, column, severity, rule, message } of findings) {
     if (severity !== "info") writeNote(inert(`${file}:${line}:${column}  ${severity}  ${rule}\n  ${message}`));

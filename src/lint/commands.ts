@@ -22,7 +22,11 @@ export interface LintOptions extends ValuesOf<typeof options>, LayerOptions {
 export const lint = defineCommand({
   name: "lint",
   summary: "check the memory (the default command)",
-  tool: { access: "reads", description: "Check memory for broken links, decay, supersession and contradictions." },
+  tool: {
+    access: "reads",
+    description: "Check memory for broken links, decay, supersession and contradictions.",
+    rank: ({ severity, preexisting }) => ["error", "warning", "info"].indexOf(String(severity)) + (preexisting ? 3 : 0),
+  },
   options,
   formats: ["text", "json", "sarif", "github", "gitlab"],
   run: async (given: LintOptions) => (await import("./lint.ts")).lint(given),
@@ -31,6 +35,7 @@ export const lint = defineCommand({
 export const explain = defineCommand({
   name: "explain",
   summary: "show a rule's page, or list the rules",
+  tool: { access: "reads", description: "What a rule of lint checks, and how to mend its findings." },
   options: { rule: { type: "text", usage: "[rule]", help: "a rule or a family" } },
   run: async ({ rule }: { rule?: string }) => ({ version: 1, rules: (await import("./explain.ts")).explain(rule) }),
   render: async ({ rules }, { colors }) => (await import("./report/rule-list.ts")).renderRules(rules, colors),

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { folded, termsOf } from "./terms.ts";
+import { folded, termsOf } from "../core/model/terms.ts";
 
 /** A text to search. Words in `name` count for more. */
 export interface Searchable {

@@ -10,7 +10,13 @@ const traceOptions = {
 export const trace = defineCommand({
   name: "trace",
   summary: "show what an item or a file serves, and what serves it",
-  tool: { access: "reads", description: "What an item or a file serves, up to the Vision, and what serves it." },
+  tool: {
+    access: "reads",
+    description: "What an item or a file serves, up to the Vision, and what serves it.",
+    // An item ranks after its parent, so what is kept is still a tree.
+    rank: ({ depth, state, kind }) =>
+      Number(depth) + (kind === "log" || state === "archived" || state === "closed" ? 0.5 : 0),
+  },
   options: traceOptions,
   run: async (given: ValuesOf<typeof traceOptions> & LayerOptions) =>
     (await import("./trace.ts")).trace(given.target, given),

@@ -1,7 +1,6 @@
 import { openLayer } from "../core/load/open-layer.ts";
 import { verifyCommand } from "../core/model/fact.ts";
 import { logPath } from "../core/model/layout.ts";
-import { plural } from "../core/model/words.ts";
 import { recordLog } from "../write/log.ts";
 import type { ItemResult } from "./model.ts";
 
@@ -15,8 +14,6 @@ export async function recordResults(root: string, items: ItemResult[], code: str
     return current && result !== "unproven" && result !== "could-not-run" ? { id, passed: result === "passed" } : [];
   });
   if (checks.length === 0) return null;
-  const passes = checks.filter(({ passed }) => passed).length;
-  const summary = `Ran the acceptance checks of ${plural(checks.length, "item")}: ${passes} passed, ${checks.length - passes} failed.`;
-  const { log } = await recordLog({ root, summary, checks, code });
+  const { log } = await recordLog({ root, checks, code });
   return log && logPath(log);
 }

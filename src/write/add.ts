@@ -1,17 +1,19 @@
-import { heightOf } from "../core/graph/altitudes.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
-import { type Fact, isOpenGap, isSuperseded, isVoid } from "../core/model/fact.ts";
+import { isOpenGap } from "../core/model/fact.ts";
 import { isCanonicalId } from "../core/model/id.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { findSensitive } from "../core/secrets/scan.ts";
 import type { NewFact } from "./commands/add.ts";
 import type { Draft } from "./draft.ts";
 import { edit, refuseSecrets } from "./edit.ts";
+import { type FactText, readFactText } from "./fact-text.ts";
 import { newFooter } from "./footers.ts";
 import { HEADING_SEPARATOR, OPEN_THREADS, placementEdits } from "./place.ts";
-import { asProse, codeSpan, freeId, slugOf } from "./prose.ts";
+import { freeId, slugOf } from "./prose.ts";
 import type { EditResult } from "./result.ts";
+import { requireTarget, requireUpward, servesClause } from "./serves-links.ts";
+import { similarFacts } from "./similar.ts";
 
 const SECTIONS: Record<NewFact["kind"], string> = {
   decision: "Key Decisions",
@@ -21,23 +23,32 @@ const SECTIONS: Record<NewFact["kind"], string> = {
   thread: OPEN_THREADS,
 };
 
+export interface AddResult extends EditResult {
+  id: string;
+  /** Current facts that say nearly the same. */
+  similar: { id: string; title: string }[];
+}
+
 /** Adds a fact in the right place, with a correct footer. */
-export async function add(request: NewFact & WriteOptions): Promise<EditResult & { id: string }> {
-  await refuseSecrets(request.text, request.verify, request.id, ...(request.serves ?? []));
+export async function add(request: NewFact & WriteOptions): Promise<AddResult> {
+  await refuseSecrets(request.text, request.verify, request.id, ...(request.serves ?? []), ...(request.claims ?? []));
+  const text = readFactText({
+    ...request,
+    text: request.kind === "gap" ? request.text.replace(/^\s*\(blueprint\)/i, "") : request.text,
+  });
+  if (text.lead === "") throw refusal("The text is empty.");
   const { masked } = await findSensitive(request.text);
-  return edit(request, "adds", async ({ draft, date }) => ({ id: await addFact(draft, request, masked, date) }));
+  const [opening = ""] = masked.trim().split(/\n\s*(?:[-*+]|\d+[.)])\s/, 1);
+  return edit(request, "adds", async ({ draft, date }) => ({
+    similar: similarFacts(draft.graph, opening).map(({ id, title }) => ({ id, title })),
+    id: await addFact(draft, request, text, opening, date),
+  }));
 }
 
 /** An id is made from the `masked` text, since it is permanent and is never masked itself. */
-async function addFact(draft: Draft, request: NewFact, masked: string, date: string): Promise<string> {
+async function addFact(draft: Draft, request: NewFact, text: FactText, masked: string, date: string): Promise<string> {
   const { graph } = draft;
-  const { kind, verify } = request;
-  const text = asProse(kind === "gap" ? request.text.replace(/^\s*\(blueprint\)/i, "") : request.text);
-  if (text === "") throw refusal("The text is empty.");
-  if (verify !== undefined && !/^[^\n\r]*\S[^\n\r]*$/.test(verify))
-    throw refusal("--verify takes a command on one line.");
-  if (verify?.includes("<!--")) throw refusal("--verify cannot hold <!--, which other tools would read as a comment.");
-
+  const { kind } = request;
   const isTaken = (id: string): boolean => graph.get(id) !== undefined;
   const id = request.id ?? freeId(idFor(kind, masked), isTaken);
   if (!isCanonicalId(id) || id.length > 100) {
@@ -48,12 +59,13 @@ async function addFact(draft: Draft, request: NewFact, masked: string, date: str
   if (isTaken(id))
     throw refusal(`The id ${id} is taken, at ${graph.get(id)?.file}:${graph.get(id)?.line}. Choose another.`);
 
-  const given = [...new Set(request.serves)].map((target) => requireTarget(draft, target));
-  const targets = given.length === 0 && kind === "gap" && graph.vision ? [graph.vision] : given;
+  const given = [...new Set(request.serves)].map((target) => requireTarget(draft, target).id);
+  const targets = given.length === 0 && kind === "gap" && graph.vision ? [graph.vision.id] : given;
   const isThread = kind === "gap" || kind === "thread";
   const block = [
-    `- ${isThread ? "[ ] " : ""}${kind === "gap" ? "(blueprint) " : ""}${text}${targets.length > 0 ? ` → serves: ${targets.map((target) => target.id).join(", ")}` : ""}`,
-    ...(verify ? [`  - verify: ${codeSpan(verify.trim())}`] : []),
+    `- ${isThread ? "[ ] " : ""}${kind === "gap" ? "(blueprint) " : ""}${text.lead}${servesClause(targets)}`,
+    ...text.details.map((line) => `  ${line}`),
+    ...text.claims.map(({ source }) => `  - ${source}`),
     `  ${newFooter(id, date, kind === "invariant" ? "core" : "working")}`,
   ].join("\n");
   // A gap joins the open ones, wherever the project keeps them.
@@ -70,26 +82,8 @@ async function addFact(draft: Draft, request: NewFact, masked: string, date: str
   const added = draft.graph.get(id);
   if (!added)
     throw refusal(`${CONTINUITY} ends inside a code fence or a comment, which would hide the fact. Close it first.`);
-  const below = targets
-    .map((target) => draft.fact(target.id))
-    .find((target) => {
-      const height = heightOf(draft.graph, target);
-      return height > 0 && height < heightOf(draft.graph, added);
-    });
-  if (below) throw refusal(`A ${kind} cannot serve ${below.id}, which is below it. Links point up.`);
+  requireUpward(draft, added, targets, `A ${kind}`);
   return id;
-}
-
-function requireTarget(draft: Draft, id: string): Fact {
-  const target = draft.fact(id);
-  const heir = draft.graph.heirOf(target);
-  if (isVoid(target))
-    throw refusal(
-      `${id} ${isSuperseded(target) ? "is superseded" : "was dropped"}.${heir ? ` Serve ${heir.id} instead.` : ""}`,
-    );
-  if (target.kind === "non-goal") throw refusal(`${id} is one of the Vision's non-goals, so nothing may serve it.`);
-  if (!draft.graph.get(target.id)) throw refusal(`${id} has no id, so nothing can serve it.`);
-  return target;
 }
 
 const FILLER = /^(?:a|an|the|is|are|be|to|of|in|on|at|for|and|or|with|by|from|that|we|it|its|as|should|must|will)$/;

@@ -18,6 +18,7 @@ import { lintConfig } from "../lint/config.ts";
 import { runRules } from "../lint/engine.ts";
 import { requireNothingLost, requireSound } from "./check.ts";
 import { Draft } from "./draft.ts";
+import { gateDroppedGuards } from "./raise-gates.ts";
 import type { EditResult } from "./result.ts";
 
 export interface Editing {
@@ -45,7 +46,8 @@ export async function edit<Outcome extends object>(
     if (kind !== "repairs") requireSound(graph, kind);
     const draft = new Draft(source, graph, (copy, paths) => parseFiles(copy, paths, caches));
     const now = freeMoment(layer, options.now ?? new Date());
-    const outcome = await work({ draft, layer, now, date: now.toISOString().slice(0, 10) });
+    const date = now.toISOString().slice(0, 10);
+    const outcome = { ...(await work({ draft, layer, now, date })), ...(await gateDroppedGuards(draft, date)) };
     const files = [...new Set(draft.writes.map(({ path }) => path))];
     if (files.length === 0)
       return { version: 1, applied: false, ...outcome, files, ...(options.dryRun && { diff: "" }), findings: [] };

@@ -1,4 +1,5 @@
 import { type Fields, staleFields } from "../core/graph/stale.ts";
+import { supersededMark, withoutSupersededMark } from "../core/model/copies.ts";
 import { type Fact, type Footer, isSuperseded, type Tier } from "../core/model/fact.ts";
 import type { Point } from "../core/model/position.ts";
 import { oneLine } from "../core/model/words.ts";
@@ -6,6 +7,7 @@ import { fieldsOf, idsOf } from "../core/parse/footer.ts";
 import { statedParts } from "../core/parse/footer-parts.ts";
 import { indexText } from "../core/parse/text.ts";
 import type { Draft } from "./draft.ts";
+import { blocksOf } from "./fact-blocks.ts";
 import { replaceAt, type Splice } from "./splice.ts";
 
 /** The footer of a fact that is created on `date`. A log that creates one uses it too. */
@@ -106,8 +108,24 @@ export async function markSuperseded(draft: Draft, pairs: { id: string; by?: str
       ...extendList(draft, fact, "supersedes", supersedes.slice(fact.supersedes?.length)),
       ...extendList(draft, fact, "superseded-by", supersededBy.slice(fact.supersededBy?.length)),
       ...(isOld && fact.kind === "record" && !isSuperseded(fact) ? retireStatusLine(draft, fact, supersededBy[0]) : []),
+      ...(isOld && fact.place === "live" ? showSuperseded(draft, fact, supersededBy[0]) : []),
     ]),
   );
+}
+
+/** A footer is hidden in rendered Markdown, where the fact would still read as true. */
+function showSuperseded(draft: Draft, fact: Fact, heir: string | undefined): Splice[] {
+  const blocks = fact.footer?.malformed || fact.text === "" ? undefined : blocksOf(draft, fact);
+  // One that was marked by hand, before its footer was, has the mark in its text.
+  if (!blocks || withoutSupersededMark(fact.text) !== fact.text) {
+    if (blocks) draft.reworded.add(fact.id);
+    return [];
+  }
+  const { doc, start } = blocks;
+  const rest = doc.source.slice(start);
+  const from = start + rest.length - rest.trimStart().length;
+  const end = doc.source.length - withoutSupersededMark(rest.trimStart()).length;
+  return [{ file: fact.file, start: doc.point(from), end: doc.point(end), text: supersededMark(heir) }];
 }
 
 /** A decision record also shows its status in a visible line, which is the one that people read. */

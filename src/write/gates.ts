@@ -1,8 +1,11 @@
 import { conflictingSettings, linksToVoid, stalledThreads } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
+import type { WriteOptions } from "../core/load/options.ts";
+import { refusal } from "../core/model/errors.ts";
 import { type Fact, type Gate, hasId, isInForce, isOpenGate, isSuperseded, nameOf } from "../core/model/fact.ts";
 import { groupBy } from "../core/model/lists.ts";
 import { withoutMasks } from "../core/model/masks.ts";
+import type { DroppedGuard } from "../core/model/outside.ts";
 import { asProse, freeId, slugOf } from "./prose.ts";
 
 /** A gate to raise, or the names to add to one that is open. */
@@ -118,6 +121,22 @@ export function driftGates(graph: Graph, counts: (link: { from: Fact; to: Fact }
       text,
     );
   });
+}
+
+/** A gate for an invariant or a claim that an edit took away. One that is still open for the same fact is extended. */
+export function guardGate(graph: Graph, { fact, what }: DroppedGuard): PlannedGate {
+  const stem = `guard-${slugOf(hasId(fact) ? fact.id : withoutMasks(fact.title)).slice(0, 80)}`;
+  const isOpen = (id: string): boolean => openGates(graph, "human").some((gate) => gate.id === id);
+  const id = freeId(stem, (candidate) => graph.get(candidate) !== undefined && !isOpen(candidate));
+  const loss = asProse(withoutMasks(what));
+  const text = `(human gate) **Agree to a dropped guard, or put it back.** ${loss}`;
+  return { id, kind: "human", extended: isOpen(id), text: isOpen(id) ? `Also: ${loss}` : text };
+}
+
+/** An agent may raise a gate, but only a person settles one. */
+export function refuseGate(fact: Fact, { client }: WriteOptions): void {
+  if (client !== undefined && isOpenGate(fact))
+    throw refusal(`${fact.id} is a gate, which only a person settles. Tell the owner that it waits.`);
 }
 
 export function contradictionGates(graph: Graph): PlannedGate[] {

@@ -5,7 +5,7 @@ import { CONTINUITY, THREADS, threadPath } from "../core/model/layout.ts";
 import { groupBy } from "../core/model/lists.ts";
 import { type Document, headingText, readDocument } from "../core/parse/document.ts";
 import type { Draft } from "./draft.ts";
-import { appendBlock, type Edit, insertBelow, type Splice } from "./splice.ts";
+import { appendBlock, type Edit, insertBelow, replaceAt, type Splice } from "./splice.ts";
 
 export const OPEN_THREADS = "Open Threads";
 
@@ -24,12 +24,16 @@ export interface Placement {
 }
 
 /** Reads unmasked text, so nothing of it may go into the cache. */
-export function parseMarkdown(source: string): Document {
+export function parseMarkdown(source: string, firstLine = 1): Document {
   const seen = new Map<string, unknown>();
-  return readDocument(source.replaceAll("\u00a0", " "), <Result>(key: string, parse: () => Result): Result => {
-    if (!seen.has(key)) seen.set(key, parse());
-    return seen.get(key) as Result;
-  });
+  return readDocument(
+    source.replaceAll("\u00a0", " "),
+    <Result>(key: string, parse: () => Result): Result => {
+      if (!seen.has(key)) seen.set(key, parse());
+      return seen.get(key) as Result;
+    },
+    firstLine,
+  );
 }
 
 /** git keeps no empty folder, so the protocol's version counts too: from 4.39 on, it has one thread to a file. */
@@ -122,7 +126,11 @@ export function annotate(draft: Draft, thread: Fact, text: string): Splice {
   return insertBelow(thread.file, lines, line, `${indent}- ${text}`);
 }
 
-/** Sets keys of Project State. */
+/** A date, a log's name or both, or a word for "not yet". */
+const STAMP =
+  /^\s*(?:[*_`]*\d{4}-\d\d-\d\d(?:-\d{4,6})?[*_`]*(?:[\s|,]*(?:\(through [^\s()]+\)|through:? [*_`]*\d[\w-]*(?:\.\w+)*[*_`]*))?|[*_`]*(?:\((?:none|never)[^()]*\)|(?:none(?: yet)?|never|n\/a)\b)[*_`]*)/i;
+
+/** Sets the stamps of Project State. */
 export function setState(draft: Draft, values: Record<string, string>): Splice[] {
   const lines = draft.lines(CONTINUITY);
   const { layer } = draft.graph;
@@ -136,14 +144,13 @@ export function setState(draft: Draft, values: Record<string, string>): Splice[]
     }
     const line = lines[entry.line - 1] ?? "";
     const label = /^[^:：=]*[:：=][*_`]*/.exec(line.slice(entry.column - 1))?.[0] ?? "";
-    // The value ends with its line, or at a comment. What follows is someone's note, and stays.
-    const end = { line: entry.line, column: line.search(/ ?<!--|$/) + 1 };
-    splices.push({
-      file: CONTINUITY,
-      start: { line: entry.line, column: entry.column + label.length },
-      end,
-      text: ` ${value}`,
-    });
+    const column = entry.column + label.length;
+    const rest = line.slice(column - 1);
+    // All that follows the old stamp is someone's note, and stays.
+    const old = STAMP.exec(rest)?.[0] ?? "";
+    const note = rest.slice(old.length);
+    const text = ` ${value}${/^\s*[\p{L}\p{N}]/u.test(note) ? " —" : ""}${/^[^\s.,;]/.test(note) ? " " : ""}`;
+    splices.push(replaceAt(CONTINUITY, { line: entry.line, column }, old.length, text));
   }
   const placements = added.map((text) => ({ id: "", sections: ["Project State"], isThread: false, text: () => text }));
   return [...splices, ...(placementEdits(draft, placements) as Splice[])];

@@ -1,7 +1,9 @@
+import { droppedGuards } from "../core/code/dropped-guards.ts";
 import type { Draft } from "./draft.ts";
 import { newFooter } from "./footers.ts";
-import type { PlannedGate } from "./gates.ts";
+import { guardGate, type PlannedGate } from "./gates.ts";
 import { annotate, OPEN_THREADS, placementEdits } from "./place.ts";
+import type { EditResult } from "./result.ts";
 
 /** `origin` is the log that declares the new gates, if there is one. */
 export async function raiseGates(draft: Draft, gates: PlannedGate[], date: string, origin?: string): Promise<void> {
@@ -18,4 +20,20 @@ export async function raiseGates(draft: Draft, gates: PlannedGate[], date: strin
       text: () => `- [ ] ${text}\n  ${newFooter(id, date, "working", origin)}`,
     }));
   await draft.apply(placementEdits(draft, placements));
+}
+
+/** Raises a gate for each invariant or claim that the draft has retired or narrowed. */
+export async function gateDroppedGuards(draft: Draft, date: string): Promise<Pick<EditResult, "droppedGuards">> {
+  if (draft.graph === draft.original) return {};
+  const dropped = droppedGuards(draft.original, draft.graph, draft.source).map((guard) => ({
+    what: guard.what,
+    gate: guardGate(draft.graph, guard),
+  }));
+  if (dropped.length === 0) return {};
+  await raiseGates(
+    draft,
+    dropped.map(({ gate }) => gate),
+    date,
+  );
+  return { droppedGuards: dropped.map(({ what, gate }) => ({ what, gate: gate.id })) };
 }

@@ -12,4 +12,6 @@ export interface EditResult {
   diff?: string;
   /** Findings that the edit brings about, apart from ageing. */
   findings: Finding[];
+  /** The invariants and claims that the edit retired or narrowed, if any, each with the gate that it raised. */
+  droppedGuards?: { what: string; gate: string }[];
 }

@@ -1,9 +1,10 @@
 import { readCodeTags } from "../core/code/tags.ts";
+import { patternOf } from "../core/graph/guards.ts";
 import { resolveTargets } from "../core/graph/links.ts";
 import { reach } from "../core/graph/reach.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
-import { type Fact, isCurrent, isSuperseded } from "../core/model/fact.ts";
+import { type Claim, type Fact, isCurrent, isInForce, isSuperseded } from "../core/model/fact.ts";
 import { ID } from "../core/model/id.ts";
 import { isRecordFile } from "../core/model/records.ts";
 import type { GraphNode } from "../trace/model.ts";
@@ -12,9 +13,10 @@ import type { Supersession } from "./commands/supersede.ts";
 import type { Draft } from "./draft.ts";
 import { edit } from "./edit.ts";
 import { markSuperseded } from "./footers.ts";
-import { driftGates } from "./gates.ts";
+import { driftGates, refuseGate } from "./gates.ts";
 import { keepLastVision } from "./last-vision.ts";
 import { loadHead } from "./log.ts";
+import { codeSpan } from "./prose.ts";
 import { raiseGates } from "./raise-gates.ts";
 import type { EditResult } from "./result.ts";
 import { replaceAt } from "./splice.ts";
@@ -27,12 +29,14 @@ export interface SupersedeResult extends EditResult {
   retargeted: string[];
   /** What the old fact served, and its successor does not. */
   unserved: string[];
+  /** The claims that the old fact made. */
+  retired: string[];
   gate: string | null;
 }
 
 /** Marks a fact as no longer true, and follows the ripple down. */
-export function supersede(request: Supersession & WriteOptions): Promise<SupersedeResult> {
-  return edit(request, "adds", async ({ draft, layer, date }) => {
+export async function supersede(request: Supersession & WriteOptions): Promise<SupersedeResult> {
+  const result = await edit(request, "adds", async ({ draft, layer, date }) => {
     if (!draft.graph.get(request.id) && request.by !== undefined && request.by === draft.graph.vision?.id) {
       await keepLastVision(draft, request.id, await loadHead(layer.root, request), date);
     }
@@ -40,6 +44,7 @@ export function supersede(request: Supersession & WriteOptions): Promise<Superse
       await (await import("./merge/recover.ts")).recoverDeleted(draft, layer, [request.id]);
     const { graph } = draft;
     const old = draft.fact(request.id);
+    refuseGate(old, request);
     const { affected, retargeted, unserved, gate } = await supersedeFact(draft, request, date);
     const tags = implementations(graph, await readCodeTags(layer)).filter(
       ({ fact }) => fact === old || affected.includes(fact),
@@ -50,9 +55,18 @@ export function supersede(request: Supersession & WriteOptions): Promise<Superse
       affected: [...affected.map((fact) => factNode(graph, fact)), ...tags.map(({ tag }) => tagNode(tag))],
       retargeted,
       unserved,
+      retired: isInForce(old) ? (old.claims ?? []).flatMap(claimText) : [],
       gate: gate ?? null,
     };
   });
+  return { ...result, gate: result.gate ?? result.droppedGuards?.[0]?.gate ?? null };
+}
+
+function claimText(claim: Claim): string | [] {
+  if (claim.kind === "unclear") return [];
+  if (claim.kind === "verify") return `verify: ${codeSpan(claim.command)}`;
+  if (claim.kind === "sets") return `sets: ${claim.key} = ${claim.value}`;
+  return `${claim.kind}: ${patternOf(claim)} in ${claim.globs.map(codeSpan).join(", ")}`;
 }
 
 interface Ripple {

@@ -91,10 +91,10 @@ export function compareRange(given: Repository, range: string[]): Comparison {
   };
 }
 
-/** The layer as it was last committed. It is empty before the first commit. */
-export function headSource(given: Repository): FileSource {
+/** The layer as it was last committed, or at an earlier commit. It is empty before the first commit. */
+export function headSource(given: Repository, revision = "HEAD"): FileSource {
   const repository = withSubmodules(given);
-  const head = resolveCommit(repository, "HEAD");
+  const head = resolveCommit(repository, revision);
   return gitSource(
     repository,
     head,

@@ -10,4 +10,6 @@ export interface WriteOptions extends LayerOptions {
   dryRun?: boolean;
   /** The time to write into footers and log names. */
   now?: Date;
+  /** The name of the agent that calls, as an MCP client gives it. With one, no gate can be closed, retired or reworded. */
+  client?: string;
 }

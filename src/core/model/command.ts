@@ -1,13 +1,20 @@
 import type { OptionTable } from "./options.ts";
 import type { Colors } from "./terminal.ts";
 
+export interface Tool {
+  access: "reads" | "adds" | "changes";
+  description: string;
+  /** Where an answer is too long, its lists keep the items with the lowest rank. By default they keep their first. */
+  rank?(item: Record<string, unknown>): number;
+}
+
 /** All that the command line, the MCP server and the library need to know of a job. */
 export interface Command<Options = never, Result extends object = object> {
   name: string;
   /** Its line in `--help`. Without one, the command line does not have it. */
   summary?: string;
   /** Without this, the MCP server does not offer it. */
-  tool?: { access: "reads" | "adds" | "changes"; description: string };
+  tool?: Tool;
   options: OptionTable;
   /** The values of `--format`, the default first. `text` and `json` if not given. */
   formats?: string[];
@@ -15,6 +22,8 @@ export interface Command<Options = never, Result extends object = object> {
   run(options: Options): Promise<Result>;
   /** The result in every format but `json` and `html`. */
   render?(result: Result, view: { format: string; colors: Colors }, options: Options): string | Promise<string>;
+  /** Remarks for stderr, beside what `render` gives. */
+  notes?(result: Result): string[];
   /** For `--format json`, where indenting the result will not do. */
   json?(result: Result): Promise<string>;
   /** Takes the place of `run` for `--format html`, since a page shows more than the result holds. */

@@ -6,6 +6,17 @@ import { oneLine } from "./words.ts";
 /** A move adds this to a label that means something else in the new file: `[^1]` becomes `[^1--2]`. */
 export const LABEL_SUFFIX = /--\d+$/;
 
+/** What opens a superseded fact, for readers who cannot see its footer. It is no part of what the fact says. */
+export const SUPERSEDED_MARK = /\*\*Superseded(?:\sby\s+`[^`\s]+`)?:\*\*\s+/;
+
+export function supersededMark(heir: string | undefined): string {
+  return `**Superseded${heir ? ` by \`${heir}\`` : ""}:** `;
+}
+
+export function withoutSupersededMark(text: string): string {
+  return text.search(SUPERSEDED_MARK) === 0 ? text.replace(SUPERSEDED_MARK, "") : text;
+}
+
 const LINK_TARGET =
   /(?<=\][(:] ?<|\][(:] ?(?!<)|\b(?:href|src|srcset|poster|cite|data) ?= ?["']?|\d[wx], ?)([^\s)<>"']+)/i;
 

@@ -1,3 +1,4 @@
+import { withoutSupersededMark } from "../model/copies.ts";
 import type { Fact, Target } from "../model/fact.ts";
 import type { Problem } from "../model/layer.ts";
 import type { Comment } from "./comments.ts";
@@ -60,10 +61,11 @@ export function readFacts(doc: Document, comments: Comment[], file: string, plac
     sections.set(headings, section);
     const inner = innerOwners(owners, index);
     const checkbox = boxOf(doc, block);
-    const text = ownText(doc, owner, inner, checkbox?.length ?? 0);
+    const read = owner.footer && footerOf(doc, owner.footer, problems);
+    const written = ownText(doc, owner, inner, checkbox?.length ?? 0);
+    const text = read?.footer.tier === "superseded" || read?.supersededBy ? withoutSupersededMark(written) : written;
     const opening = block.type === "row" ? doc.cells(text).filter(Boolean).join(" — ") : text;
     const { title, tag, gate, dropped } = readOpening(opening, doc.words);
-    const read = owner.footer && footerOf(doc, owner.footer, problems);
     const innerBlocks = new Set(inner.map((other) => other.block));
     const leaves = leavesBetween(doc, block.line, endLine).filter(
       ({ parents }) => !parents.some((parent) => innerBlocks.has(parent)),

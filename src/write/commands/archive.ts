@@ -15,6 +15,7 @@ export type Archiving = ValuesOf<typeof options>;
 export const archive = defineCommand({
   name: "archive",
   summary: "move faded or superseded facts to the archive, all or none",
+  tool: { access: "changes", description: "Move faded or superseded facts to the archive, or bring facts back." },
   options,
   run: async (request: Archiving & WriteOptions) => (await import("../archive-on-request.ts")).archive(request),
   render({ ids }, _view, { restore }) {

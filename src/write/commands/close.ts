@@ -16,7 +16,7 @@ export type Closing = ValuesOf<typeof options>;
 export const close = defineCommand({
   name: "close",
   summary: "tick a thread",
-  tool: { access: "changes", description: "Tick an open thread or gap." },
+  tool: { access: "changes", description: "Tick an open thread or gap. It refuses a gate, which is for a person." },
   options,
   run: async (request: Closing & WriteOptions) => (await import("../close.ts")).close(request),
   render: ({ id, applied }, _view, { dropped }) =>

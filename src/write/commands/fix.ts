@@ -13,6 +13,7 @@ export type FixOptions = ValuesOf<typeof options> & WriteOptions;
 /** On the command line it is `lint --fix`. */
 export const fix = defineCommand({
   name: "fix",
+  tool: { access: "changes", description: "Repair the findings of lint that are marked as fixable." },
   options,
   run: async (request: FixOptions) => (await import("../fix-findings.ts")).fix(request),
 });

@@ -19,9 +19,10 @@ export const supersede = defineCommand({
   tool: { access: "changes", description: "Mark a fact as no longer true, and list what was built on it." },
   options,
   run: async (request: Supersession & WriteOptions) => (await import("../supersede.ts")).supersede(request),
-  render({ id, by, affected, retargeted, unserved, gate }) {
+  render({ id, by, affected, retargeted, unserved, retired, gate }) {
     const lines = [
       `${id} is superseded${by ? ` by ${by}` : ""}.`,
+      ...retired.map((claim) => `That retires its claim ${claim}`),
       ...(affected.length > 0 ? ["Check what was built on it:"] : []),
       ...affected.map(
         ({ id, kind, file, line }) =>

@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { SUPERSEDED_MARK } from "../../core/model/copies.ts";
 import { oneLine } from "../../core/model/words.ts";
 import { align, mergeOrder } from "./align.ts";
 import { CONFLICT, type Conflict, changedSide, mapSides, type Sides } from "./sides.ts";
@@ -13,9 +14,10 @@ export function partsOf(text: string): string[] {
   return text.split(PART_START);
 }
 
-/** Whether two texts differ only as a formatter makes them differ. */
+/** Whether two texts differ only as a formatter makes them differ, or by the mark of a superseded fact. */
 export function sameWords(a: string | undefined, b: string | undefined): boolean {
-  const wordsOf = (text: string): string => oneLine(text.replace(/^([ \t]*)[*+](?=[ \t])/gm, "$1-"));
+  const wordsOf = (text: string): string =>
+    oneLine(text.replace(SUPERSEDED_MARK, "").replace(/^([ \t]*)[*+](?=[ \t])/gm, "$1-"));
   return a === b || (a !== undefined && b !== undefined && wordsOf(a) === wordsOf(b));
 }
 

@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { LETTER } from "../core/model/id.ts";
+import { LETTER } from "./id.ts";
 
 /** One thing to look for, in folded text. */
 export interface Term {

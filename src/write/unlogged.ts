@@ -1,0 +1,77 @@
+import { isReworded } from "../core/graph/change.ts";
+import type { Graph } from "../core/graph/graph.ts";
+import { type Fact, hasId, isClosed, isSuperseded } from "../core/model/fact.ts";
+import { dateOf, type Log } from "../core/model/log.ts";
+import { isRecord } from "./log-text.ts";
+
+/** The layer at the last commit, and before the session's first commit if it has made any. Outside git there is neither. */
+export interface Earlier {
+  head?: Graph;
+  start?: Graph;
+}
+
+export type Unlogged = Record<"created" | "closed" | "reopened" | "reworded" | "superseded", Fact[]>;
+
+/** What the session has changed, and no log says yet. Without git, only new facts can be told. */
+export function unlogged(graph: Graph, { head, start }: Earlier): Unlogged {
+  const isDefinition = (fact: Fact): boolean => hasId(fact) && graph.get(fact.id) === fact;
+  const facts = graph.present.filter(isDefinition);
+  const states = [head, start].flatMap((state) => (state ? { state, said: saidSince(graph, state) } : []));
+
+  const lastDate = dateOf(graph.layer.logs.findLast((log) => !isRecord(log))?.name ?? "") ?? "";
+  // A fact that `add` wrote and no log has named is new even if the layer's first commit holds it.
+  const looksNew = (fact: Fact): boolean =>
+    graph.usage(fact).logs.every((at) => isRecord(graph.layer.logs[at] as Log)) &&
+    (fact.footer?.created ?? "") >= lastDate &&
+    (!head || fact.footer?.uses === 0);
+  const created = facts.filter(
+    (fact) =>
+      graph.usage(fact).firstCreated === undefined &&
+      (states.some(({ state }) => !state.get(fact.id)) || looksNew(fact)),
+  );
+
+  const became = (label: string, among: Fact[], test: (fact: Fact) => boolean): Fact[] =>
+    among.filter(test).filter(
+      (fact) =>
+        (created.includes(fact) && !states.some(({ said }) => said.has(`${label} ${fact.id}`))) ||
+        states.some(({ state, said }) => {
+          const before = state.get(fact.id);
+          return !(before && test(before)) && !said.has(`${label} ${fact.id}`);
+        }),
+    );
+  const changed = (label: string, test: (fact: Fact, before: Fact) => boolean): Fact[] =>
+    facts.filter((fact) =>
+      states.some(({ state, said }) => {
+        const before = state.get(fact.id);
+        return before && test(fact, before) && !said.has(`${label} ${fact.id}`);
+      }),
+    );
+  // A superseded fact may have gone to the archive already. Naming it there does not bring it back.
+  const archived = graph.archived.filter((fact) => isDefinition(fact) && head?.get(fact.id));
+  const isOpen = (fact: Fact): boolean => fact.box !== undefined && !isClosed(fact);
+  return {
+    created,
+    closed: became("closed", facts, isClosed),
+    superseded: became("superseded", [...facts, ...archived], isSuperseded),
+    reopened: changed("reopened", (fact, before) => isOpen(fact) && isClosed(before)),
+    reworded: changed(
+      "reworded",
+      (fact, before) =>
+        fact.place === "live" &&
+        isClosed(fact) === isClosed(before) &&
+        !isSuperseded(fact) &&
+        isReworded(graph, { fact, before: [before] }),
+    ),
+  };
+}
+
+/** `closed some-id` and the like, for each entry of the logs that a state does not have. */
+function saidSince(graph: Graph, state: Graph): Set<string> {
+  return new Set(
+    graph.layer.logs
+      .filter(({ name }) => !state.logNamed(name))
+      .flatMap(({ declarations }) =>
+        declarations.map(({ id, label }) => `${label.split(/\W/)[0]} ${graph.get(id)?.id}`),
+      ),
+  );
+}
