@@ -1,13 +1,12 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { Ajv } from "ajv";
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { installPacked } from "./support/installed.ts";
 import { CONTINUITY } from "./support/layer.ts";
-import { at, checkout, env } from "./support/project.ts";
+import { connect } from "./support/mcp.ts";
+import { at, checkout } from "./support/project.ts";
 
 const consumer = at(realpathSync(mkdtempSync(join(tmpdir(), "memlint-consumer-"))));
 const installed = consumer.path("node_modules/.bin/memlint");
@@ -104,48 +103,9 @@ describe("remark-cli with the plugin", () => {
   });
 });
 
-test("the SDK's client drives every MCP tool", async () => {
-  const client = new Client({ name: "test", version: "1" });
-  const faults = [];
-  // Anything on stdout that is not protocol ends up here.
-  client.onerror = (error) => faults.push(error);
-  await client.connect(new StdioClientTransport({ command: installed, args: ["mcp"], cwd: consumer.root, env }));
-  onTestFinished(() => client.close());
-  const raw = (name, args = {}) => client.callTool({ name, arguments: args });
-  const call = async (name, args) => {
-    const { content, structuredContent, isError } = await raw(name, args);
-    expect([isError, JSON.parse(content[0].text)]).toEqual([undefined, structuredContent]);
-    return structuredContent;
-  };
-
-  const { tools } = await client.listTools();
-  expect(tools.map(({ name, annotations }) => `${name}${annotations.readOnlyHint ? "" : "!"}`).join(" ")).toBe(
-    "add! close! lint log! recall review status supersede! trace",
-  );
-  expect((await call("status")).next.action).toBe("implement");
+test("the manual's MCP set-up works from a subfolder that is a package of its own", async () => {
+  const [, settings] = /```json\n(\{ "mcpServers".*)\n/.exec(at(checkout).read("docs/agents-and-editors.md"));
+  consumer.write({ "src/payments/package.json": "{}" });
+  const { call } = await connect(consumer.path("src/payments"), JSON.parse(settings).mcpServers.memlint);
   expect((await call("recall", { words: "backoff" })).entries[0].id).toBe("retry-backoff");
-  expect((await call("trace", { target: "drain-outbox" })).up).toHaveLength(3);
-  expect((await call("review")).archived).toMatchObject([{ id: "staging-reset" }]);
-  expect(
-    (await call("add", { kind: "convention", text: "Staging is reset weekly.", id: "weekly-reset" })).applied,
-  ).toBe(true);
-  expect((await call("supersede", { id: "staging-reset", by: "weekly-reset" })).by).toBe("weekly-reset");
-  expect((await call("close", { id: "retry-jitter", dropped: true })).applied).toBe(true);
-  expect(consumer.read((await call("log", { summary: "Tidied up." })).files.at(-1))).toContain(
-    "- Created: weekly-reset\n",
-  );
-
-  for (const [name, args] of [
-    ["add", { kind: "wish", text: "X" }],
-    ["lint", { root: "/" }],
-    ["close", { id: "no-such-id" }],
-    ["trace", {}],
-    ["verify", {}],
-  ]) {
-    expect((await raw(name, args)).isError).toBe(true);
-  }
-  expect((await call("lint")).summary.errors).toBe(0);
-  consumer.replace(CONTINUITY, "serves: payment-outbox", "serves: payment-outbx");
-  expect((await call("lint")).summary.errors).toBe(1);
-  expect(faults).toEqual([]);
 });

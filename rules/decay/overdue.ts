@@ -1,3 +1,5 @@
+import { planMoves } from "../../src/core/graph/moves.ts";
+import { isSuperseded } from "../../src/core/model/fact.ts";
 import { plural } from "../../src/core/model/words.ts";
 import { defineRule } from "../rule.ts";
 
@@ -6,15 +8,20 @@ export default defineRule({
   severity: "warning",
   ages: true,
   needs: ["facts", "logs"],
-  routine: "Archive with `memlint review --apply`",
+  routine: "`memlint review --apply` archives those that it can move",
   *check({ graph, outside }) {
-    for (const fact of graph.live) {
-      const { faded, age = 0 } = graph.standing(fact);
-      if (!faded || outside.held?.has(fact.id)) continue;
+    const overdue = graph.live.filter((fact) => graph.standing(fact).faded && !outside.held?.has(fact.id));
+    if (overdue.length === 0) return;
+    const { stuck } = planMoves(graph, [...overdue, ...graph.live.filter(isSuperseded)]);
+    for (const fact of overdue) {
+      const { age = 0 } = graph.standing(fact);
+      const cure = stuck.has(fact)
+        ? `Only a person can move it to the archive, since ${stuck.get(fact)}.`
+        : "`memlint review --apply` archives it.";
       yield {
         at: fact,
         about: fact,
-        message: `${fact.id} has not been used for ${plural(age, "log")} (archive_window is ${graph.policy.archive_window}). \`memlint review --apply\` archives it.`,
+        message: `${fact.id} has not been used for ${plural(age, "log")} (archive_window is ${graph.policy.archive_window}). ${cure}`,
       };
     }
   },

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Step } from "./model.ts";
 
 /** A file to make, or the new text of one that gains some lines. `file` is an absolute path. */
@@ -49,4 +50,22 @@ export function asking(message: string, ...lines: string[]): Plan {
 export function appended(text: string, lines: string[]): string {
   const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
   return text + (text === "" || text.endsWith("\n") ? "" : lineEnd) + lines.join(lineEnd) + lineEnd;
+}
+
+/** Adds a line to a file in the root, or makes the file, unless it has such a line. */
+export function withLine(
+  { root, exists, read, staysIn }: Workspace,
+  name: string,
+  present: RegExp,
+  line: string,
+): Plan {
+  const file = join(root, name);
+  if (!exists(file)) return writing({ action: "create", file, text: `${line}\n` });
+  const text = read(file);
+  if (text !== undefined && present.test(text)) return joined([]);
+  if (text === undefined || !staysIn(root, file)) {
+    return asking(`${name} is not a file inside this folder, so it was left alone. Add this line to it:`, line);
+  }
+  const startsParagraph = name !== ".gitattributes" && /\S[^\n]*\n?$/.test(text.slice(-200));
+  return writing({ action: "extend", file, text: appended(text, startsParagraph ? ["", line] : [line]) });
 }

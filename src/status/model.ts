@@ -22,6 +22,8 @@ export interface NextStep {
   /** `TEXT` and `CMD` in it are for the reader to fill in. */
   command: string;
   reason: string;
+  /** No MCP tool does what the command does. */
+  needsShell?: true;
 }
 
 export interface StatusResult {
@@ -32,6 +34,8 @@ export interface StatusResult {
   gaps: GapProgress[];
   /** How many gaps are delivered, those in the archive included. */
   delivered: number;
+  /** The open threads that were used last. */
+  inHand: GraphNode[];
   gates: GraphNode[];
   lastLog: { name: string; file: string; summary: string } | null;
   next: NextStep;

@@ -1,6 +1,7 @@
 import { isReviewDue } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
-import { type Fact, hasId, isOpenGap, isOpenGate, isOpenThread, nameOf } from "../core/model/fact.ts";
+import { workInHand } from "../core/graph/in-hand.ts";
+import { hasId, isOpenGap, isOpenGate, nameOf } from "../core/model/fact.ts";
 import type { Finding } from "../core/model/finding.ts";
 import { VISION } from "../core/model/layout.ts";
 import { plural, singleQuoted } from "../core/model/words.ts";
@@ -21,19 +22,19 @@ export function nextStep(graph: Graph, errors: Finding[], gaps: GapProgress[]): 
   const gates = graph.present.filter(isOpenGate);
   if (graph.vision?.draft) {
     const gate = gates.find((other) => other.gate === "vision");
-    const command = gate ? `memlint close ${quoted(gate.id)}` : "memlint status";
     return {
       action: "confirm-vision",
-      command,
-      reason: `The owner fills in ${VISION} and removes the word DRAFT from its opening quote. Then:`,
+      command: `memlint trace ${quoted((gate ?? graph.vision).id)}`,
+      reason: `Ask the owner to fill in ${VISION} and remove the word DRAFT from its opening quote. To read more:`,
     };
   }
+  // A gate is for a person, so its command only shows it.
   const [gate] = gates;
   if (gate) {
     return {
       action: "resolve-gate",
-      command: `memlint close ${quoted(gate.id)}`,
-      reason: `${nameOf(gate)} waits for a person. Once they have decided:`,
+      command: `memlint trace ${quoted(gate.id)}`,
+      reason: `${nameOf(gate)} waits for a person, who ticks it once they have decided. To read it:`,
     };
   }
   if (isReviewDue(graph)) {
@@ -121,8 +122,7 @@ function stepFor(
 }
 
 function resumeThread(graph: Graph): NextStep {
-  const ageOf = (fact: Fact): number => graph.age(fact) ?? Number.MAX_SAFE_INTEGER;
-  const [thread] = graph.present.filter(isOpenThread).sort((a, b) => ageOf(a) - ageOf(b));
+  const [thread] = workInHand(graph);
   if (!thread)
     return {
       action: "implement",

@@ -1,5 +1,6 @@
 import { isReviewDue } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
+import { workInHand } from "../core/graph/in-hand.ts";
 import { onCode } from "../core/graph/passes.ts";
 import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
 import { codeHash } from "../core/host/code-hash.ts";
@@ -24,7 +25,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
   const root = layerRoot ?? realPath(options.root ?? findRepository(realPath("."))?.top ?? ".");
   const machine = machineChecks(root);
   const stopped = (check: Check, next: StatusResult["next"]): StatusResult =>
-    resultOf([...machine, check], { gaps: [], delivered: 0, gates: [], lastLog: null, next });
+    resultOf([...machine, check], { gaps: [], delivered: 0, inHand: [], gates: [], lastLog: null, next });
   if (!layerRoot && !(await hasNotes({ ...options, root }))) {
     const next = { action: "init", command: "memlint init", reason: "There is no memory layer here." } as const;
     return stopped({ name: "layer", status: "fail", detail: "no memory/continuity.md" }, next);
@@ -54,7 +55,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
         tally,
       ];
       const next = nextForNotes(errors.length + warnings.length, hook);
-      return resultOf(checks, { gaps: [], delivered: 0, gates: [], lastLog: null, next });
+      return resultOf(checks, { gaps: [], delivered: 0, inHand: [], gates: [], lastLog: null, next });
     }
     const unseen = layer.repository && (hook || ci) ? whyOutsideGit(layer.repository) : undefined;
     const progress = gapProgress(graph);
@@ -71,6 +72,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
     return resultOf(checks, {
       gaps,
       delivered: progress.length - gaps.length,
+      inHand: workInHand(graph).map((thread) => factNode(graph, thread)),
       gates: graph.present.filter(isOpenGate).map((gate) => factNode(graph, gate)),
       lastLog: last ? { name: last.name, file: last.file, summary: last.summary } : null,
       next: nextStep(graph, errors, gaps),
@@ -110,7 +112,10 @@ function nextForNotes(findings: number, hasHook: boolean): StatusResult["next"] 
 
 function resultOf(checks: Check[], work: Omit<StatusResult, "version" | "health" | "checks">): StatusResult {
   const has = (status: Check["status"]): boolean => checks.some((check) => check.status === status);
-  return { version: 1, health: has("fail") ? "critical" : has("warn") ? "degraded" : "healthy", checks, ...work };
+  const next = /^memlint (?:verify|init)\b/.test(work.next.command)
+    ? { ...work.next, needsShell: true as const }
+    : work.next;
+  return { version: 1, health: has("fail") ? "critical" : has("warn") ? "degraded" : "healthy", checks, ...work, next };
 }
 
 function machineChecks(folder: string): Check[] {

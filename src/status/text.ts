@@ -25,12 +25,16 @@ function progressOf({ designs, openThreads, closedThreads, verification }: GapPr
 }
 
 export function renderStatus(
-  { health, checks, gaps, delivered, gates, lastLog, next }: StatusResult,
+  { health, checks, gaps, delivered, inHand, gates, lastLog, next }: StatusResult,
   colors: Colors,
 ): string {
   const paint = { ok: colors.green, info: colors.dim, warn: colors.yellow, fail: colors.red };
   const overall = { healthy: colors.green, degraded: colors.yellow, critical: colors.red }[health];
-  const table = checks.map(
+  // Warnings are worth a line though they leave the health alone. The sandbox matters only to those who ask for it.
+  const notable = checks.filter(({ name, status, detail }) =>
+    status === "ok" ? name === "errors" && !detail.endsWith(" 0 warnings") : name !== "sandbox",
+  );
+  const table = notable.map(
     ({ name, status, detail }) => `  ${paint[status](status.padEnd(4))}  ${name.padEnd(7)}  ${inert(detail)}`,
   );
   return [
@@ -38,6 +42,11 @@ export function renderStatus(
     ...(delivered > 0
       ? [`${colors.bold("Delivered:")} ${delivered} of ${plural(delivered + gaps.length, "gap")}`]
       : []),
+    ...rows(
+      "In hand",
+      inHand.map(({ id, title }) => `${id}  ${clipped(title, 80)}`),
+      colors,
+    ),
     ...rows(
       "Open gaps",
       gaps.map((gap) => `${gap.id}  ${clipped(gap.title, 56)}  (${progressOf(gap)})`),

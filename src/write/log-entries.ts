@@ -44,7 +44,7 @@ export async function logSession(
     Created: idsOf(created),
     Reactivated: idsOf(reactivated),
     Reopened: idsOf(reopened),
-    Reworded: idsOf(reworded.filter((fact) => !created.includes(fact) && !inAmended.has(fact))),
+    Reworded: idsOf(reworded.filter((fact) => !created.includes(fact))),
     Superseded: superseded.flatMap(
       (old) => old.supersededBy?.map((by) => `${old.id} → ${withoutMasks(by)}`) ?? `${old.id} (invalidated)`,
     ),

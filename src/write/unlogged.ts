@@ -1,4 +1,4 @@
-import { isReworded } from "../core/graph/change.ts";
+import { isReworded, usedBy } from "../core/graph/change.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type Fact, hasId, isClosed, isSuperseded } from "../core/model/fact.ts";
 import { dateOf, type Log } from "../core/model/log.ts";
@@ -16,7 +16,9 @@ export type Unlogged = Record<"created" | "closed" | "reopened" | "reworded" | "
 export function unlogged(graph: Graph, { head, start }: Earlier): Unlogged {
   const isDefinition = (fact: Fact): boolean => hasId(fact) && graph.get(fact.id) === fact;
   const facts = graph.present.filter(isDefinition);
-  const states = [head, start].flatMap((state) => (state ? { state, said: saidSince(graph, state) } : []));
+  const states = [head, start].flatMap((state) =>
+    state && head ? { state, isLogged: loggedSince(graph, state, head) } : [],
+  );
 
   const lastDate = dateOf(graph.layer.logs.findLast((log) => !isRecord(log))?.name ?? "") ?? "";
   // A fact that `add` wrote and no log has named is new even if the layer's first commit holds it.
@@ -33,17 +35,17 @@ export function unlogged(graph: Graph, { head, start }: Earlier): Unlogged {
   const became = (label: string, among: Fact[], test: (fact: Fact) => boolean): Fact[] =>
     among.filter(test).filter(
       (fact) =>
-        (created.includes(fact) && !states.some(({ said }) => said.has(`${label} ${fact.id}`))) ||
-        states.some(({ state, said }) => {
+        (created.includes(fact) && !states.some(({ isLogged }) => isLogged(label, fact))) ||
+        states.some(({ state, isLogged }) => {
           const before = state.get(fact.id);
-          return !(before && test(before)) && !said.has(`${label} ${fact.id}`);
+          return !(before && test(before)) && !isLogged(label, fact);
         }),
     );
   const changed = (label: string, test: (fact: Fact, before: Fact) => boolean): Fact[] =>
     facts.filter((fact) =>
-      states.some(({ state, said }) => {
+      states.some(({ state, isLogged }) => {
         const before = state.get(fact.id);
-        return before && test(fact, before) && !said.has(`${label} ${fact.id}`);
+        return before && test(fact, before) && !isLogged(label, fact);
       }),
     );
   // A superseded fact may have gone to the archive already. Naming it there does not bring it back.
@@ -65,13 +67,19 @@ export function unlogged(graph: Graph, { head, start }: Earlier): Unlogged {
   };
 }
 
-/** `closed some-id` and the like, for each entry of the logs that a state does not have. */
-function saidSince(graph: Graph, state: Graph): Set<string> {
-  return new Set(
-    graph.layer.logs
-      .filter(({ name }) => !state.logNamed(name))
-      .flatMap(({ declarations }) =>
-        declarations.map(({ id, label }) => `${label.split(/\W/)[0]} ${graph.get(id)?.id}`),
-      ),
+/** Whether the logs that a state lacks account for a change to a fact. */
+function loggedSince(graph: Graph, state: Graph, head: Graph): (label: string, fact: Fact) => boolean {
+  const logs = graph.layer.logs.filter((log) => !state.logNamed(log.name) && !isRecord(log));
+  const entries = new Set(
+    logs.flatMap(({ declarations }) =>
+      declarations.map(({ id, label }) => `${label.split(/\W/)[0]} ${graph.get(id)?.id}`),
+    ),
   );
+  const used = usedBy(graph, logs);
+  // A merge brought these logs in, with the changes that they speak of, under whatever label.
+  const usedByOthers = usedBy(
+    graph,
+    logs.filter(({ name }) => head.logNamed(name)),
+  );
+  return (label, fact) => entries.has(`${label} ${fact.id}`) || (label === "reworded" ? used : usedByOthers).has(fact);
 }

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { generateLayer } from "../../bench/generate.ts";
 import { openLayer } from "../../src/core/load/open-layer.ts";
-import { sameText } from "../../src/core/model/link-target.ts";
+import { sameText } from "../../src/core/model/copies.ts";
 import { applyReview, close, lint, log, planReview } from "../../src/index.ts";
 import {
   archived,

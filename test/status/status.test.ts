@@ -8,7 +8,10 @@ describe("status", () => {
     const repo = repository({ "README.md": "A shop.\n" });
     // What the step's reason asks of a person, before its command.
     const work = {
-      "confirm-vision": () => repo.replace("memory/vision.md", "**DRAFT.**", "Confirmed."),
+      "confirm-vision": () => {
+        repo.replace("memory/vision.md", "**DRAFT.**", "Confirmed.");
+        repo.memlint("close", "confirm-vision");
+      },
       implement: () => repo.write({ "basket.js": "" }),
     };
     const actions = [];
@@ -61,6 +64,8 @@ describe("status", () => {
     repo.memlint("init", "--hook", "--ci", "github", "--from", "git+https://example.com/memlint.git");
     const { stdout } = repo.memlint("status");
     expect(stdout).toMatch(/^Health: healthy\n/);
+    expect(stdout).not.toMatch(/node|installed|sandbox/);
+    expect(stdout).toMatch(/\nIn hand\n {2}drain-outbox /);
     expect(stdout).toContain("(2 designs, 0/1 threads closed)");
     expect(stdout).toMatch(/Draining it is next\.\n\nNext: implement\n.*\n {2}memlint close drain-outbox\n$/);
   });

@@ -112,7 +112,11 @@ test("no writer loses or moves a character that is not its fact's", async () => 
           expect(linesOf(after[path]).filter((line) => /stay\d/.test(line) && !/Note|More/.test(line))).toEqual([]);
 
         const memory = files
-          .map((path) => linesOf(after[path].replaceAll('"../', '"').replace(/ *- Closed .*/, "")).join("\n"))
+          .map((path) =>
+            linesOf(after[path].replaceAll('"../', '"').replace(/ *- Closed .*|\*\*Superseded.*?:\*\* /g, "")).join(
+              "\n",
+            ),
+          )
           .join("\n");
         for (const text of marked) {
           const own = linesOf(text.replace(/^(?!!).*|^!/gm, "")).join("\n");

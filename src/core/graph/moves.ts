@@ -15,8 +15,13 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
   const moving = new Set(wanted);
   const moves: Moves = { blocks: [], stuck: new Map() };
   const itemOf = (fact: Fact): string => `${fact.file}:${fact.nestedIn ?? fact.line}`;
-  const families = groupBy(graph.layer.facts, itemOf);
-  const copies = groupBy([...graph.live, ...graph.archived], ({ id }) => id);
+  const near = [...new Set(wanted.map(({ file }) => file))].flatMap((file) => graph.fileAt(file)?.facts ?? []);
+  const families = groupBy(near, itemOf);
+  const ids = new Set(near.map(({ id }) => id));
+  const copies = groupBy(
+    [...graph.live, ...graph.archived].filter(({ id }) => ids.has(id)),
+    ({ id }) => id,
+  );
 
   for (const item of new Set(wanted.map(itemOf))) {
     const family = families.get(item) ?? [];

@@ -32,7 +32,7 @@ export function sessionStart({ top, prefix }: Repository, endsSession: (log: str
     identity ??= /<(.*)>/.exec(tryGit(top, ["var", "GIT_AUTHOR_IDENT"]).stdout.toString())?.[1] ?? "";
     return identity !== "" && identity !== author && identity !== committer;
   });
-  return start === 0 ? undefined : commits.at(start)?.split(" ", 1)[0];
+  return start > 0 ? commits[start]?.split(" ", 1)[0] : undefined;
 }
 
 /** The variables by which coding agents make themselves known to the programs that they run. */
