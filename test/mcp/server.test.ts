@@ -13,11 +13,11 @@ test("a task goes from its first recall to its log through MCP alone", async () 
   const claims = ["forbid: `setInterval(` in `src/**`"];
   await call("add", { kind: "decision", text: "No timmers.", id: "no-timers", serves: ["bp-survive-outages"], claims });
   await call("edit", { id: "no-timers", text: "No timers." });
-  repo.write({ "src/payments/drain.ts": "setInterval(drain);\n" });
+  repo.append("src/payments/retry.ts", "setInterval(drain);\n");
   const errors = async () => (await call("lint")).findings.filter(({ severity }) => severity === "error");
   expect(await errors()).toMatchObject([{ rule: "forbidden-code", id: "no-timers" }]);
   expect((await call("explain", { rule: "forbidden-code" })).rules).toHaveLength(1);
-  repo.write({ "src/payments/drain.ts": "queue.on('idle', drain);\n" });
+  repo.replace("src/payments/retry.ts", "setInterval(", "onIdle(");
   await call("close", { id: "drain-outbox" });
   await call("supersede", { id: "staging-reset" });
   const { files } = await call("log", { summary: "Drained the outbox.", used: ["retry-backoff"] });

@@ -37,10 +37,11 @@ describe("status", () => {
       "verify",
       "close",
       "derive-blueprint",
+      "design",
       "review",
     ]);
     expect(repo.json().summary).toMatchObject({ errors: 0 });
-    expect(repo.json("status").next.action).toBe("design");
+    expect(repo.json("status").next.action).toBe("implement");
   });
 
   test("exits 0 whatever it finds", () => {
