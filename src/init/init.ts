@@ -2,12 +2,13 @@ import { join, relative, sep } from "node:path";
 import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { packageFile } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
+import { programPath } from "../core/host/search-path.ts";
 import { replaceFile } from "../core/host/writes.ts";
 import { MemlintError, messageOf } from "../core/model/errors.ts";
 import { type Forge, planCi } from "./ci.ts";
 import type { InitOptions } from "./command.ts";
 import { planHook } from "./hook.ts";
-import { hasJob, inspectHooks, isOnPath } from "./host/guards.ts";
+import { hasJob, inspectHooks } from "./host/guards.ts";
 import { inspectMergeSettings, setConfig } from "./host/merge-settings.ts";
 import { createFile, initRoot, isIgnored, isTaken, obstacleTo, readIfFile, staysIn } from "./host/workspace.ts";
 import { planLayer } from "./layer.ts";
@@ -52,7 +53,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     // A linked worktree's git folder lies inside the main one, which holds the hooks.
     const gitFolder = gitDir.replace(/[\\/]worktrees[\\/][^\\/]+$/, "");
     if (hook) {
-      const hooks = planHook(workspace, inspectHooks(repository), isOnPath("memlint"), hasLayer);
+      const hooks = planHook(workspace, inspectHooks(repository), programPath("memlint") !== undefined, hasLayer);
       const driver = planMergeDriver(
         workspace,
         inspectMergeSettings(repository, MERGED_BY_ID),

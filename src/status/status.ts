@@ -2,18 +2,19 @@ import { isReviewDue } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { workInHand } from "../core/graph/in-hand.ts";
 import { onCode } from "../core/graph/passes.ts";
-import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
+import { bubblewrapRefusal } from "../core/host/bubblewrap.ts";
 import { codeHash } from "../core/host/code-hash.ts";
 import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { findRoot, isNoMemory, realPath } from "../core/host/root.ts";
+import { programPath } from "../core/host/search-path.ts";
 import { openMemory } from "../core/load/open-layer.ts";
 import type { LayerOptions } from "../core/load/options.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { isOpenGate } from "../core/model/fact.ts";
 import { VISION } from "../core/model/layout.ts";
 import { plural } from "../core/model/words.ts";
-import { installedGuards, isOnPath } from "../init/host/guards.ts";
+import { installedGuards } from "../init/host/guards.ts";
 import { inspect } from "../lint/lint.ts";
 import { factNode, gapProgress } from "../trace/view.ts";
 import type { Check, StatusResult } from "./model.ts";
@@ -121,7 +122,7 @@ function resultOf(checks: Check[], work: Omit<StatusResult, "version" | "health"
 function machineChecks(folder: string): Check[] {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   const isSupported = major > 20 || (major === 20 && minor >= 19);
-  const gitFault = !isOnPath(process.platform === "win32" ? "git.exe" : "git")
+  const gitFault = !programPath(process.platform === "win32" ? "git.exe" : "git")
     ? "not on the PATH"
     : findRepository(folder)
       ? undefined

@@ -1,5 +1,6 @@
-import { bubblewrapRefusal, programPath } from "../core/host/bubblewrap.ts";
+import { bubblewrapRefusal } from "../core/host/bubblewrap.ts";
 import { fromRoot } from "../core/host/git-source.ts";
+import { programPath } from "../core/host/search-path.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { clipped, oneLine } from "../core/model/words.ts";

@@ -1,12 +1,4 @@
-import { existsSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
 import { clipped, oneLine } from "../model/words.ts";
-
-/** The first program of that name in an absolute folder of the PATH. */
-export function programPath(name: string): string | undefined {
-  const folders = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
-}
 
 /** Starts an empty sandbox. If the system refuses, says so and names the cure. */
 export function bubblewrapRefusal(program: string): string | undefined {

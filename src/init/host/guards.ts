@@ -1,8 +1,9 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { git } from "../../core/host/git.ts";
 import { findRepository, type Repository } from "../../core/host/repository.ts";
 import { isFolder } from "../../core/host/root.ts";
+import { isExecutable } from "../../core/host/search-path.ts";
 import type { Hooks } from "../model.ts";
 import { isTaken, staysIn } from "./workspace.ts";
 
@@ -73,11 +74,6 @@ export function hasJob({ top, prefix }: Repository, forge: "github" | "gitlab"):
   );
 }
 
-export function isOnPath(program: string): boolean {
-  const folders = process.env.PATH?.split(process.platform === "win32" ? ";" : ":") ?? [];
-  return folders.some((folder) => isExecutable(join(folder, program)));
-}
-
 /** A repository may hold several layers: one below the git root has to be named, and the one at the root must not be. */
 function runsMemlint(text: string, command: RegExp, prefix: string): boolean {
   const lines = text.split("\n").filter((line) => !/^\s*#/.test(line));
@@ -97,13 +93,4 @@ function textOf(file: string): string {
 
 function filesIn(folder: string): string[] {
   return isFolder(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
-import { programPath } from "../../core/host/bubblewrap.ts";
+import { programPath } from "../../core/host/search-path.ts";
 import { MemlintError } from "../../core/model/errors.ts";
 import type { Phase } from "../model.ts";
 import { scriptsNamedBy, shellWords } from "../scripts.ts";

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
-import { programPath } from "../../core/host/bubblewrap.ts";
+import { programPath } from "../../core/host/search-path.ts";
 import { hasRealParent, isLink } from "./paths.ts";
 import { runProgram } from "./program.ts";
 

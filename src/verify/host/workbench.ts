@@ -1,8 +1,8 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { programPath } from "../../core/host/bubblewrap.ts";
 import type { Repository } from "../../core/host/repository.ts";
 import { pathWithin } from "../../core/host/root.ts";
+import { programPath } from "../../core/host/search-path.ts";
 import { MemlintError } from "../../core/model/errors.ts";
 import type { Phase } from "../model.ts";
 import { commandsOf, type RunPlan } from "../plan.ts";
