@@ -30,8 +30,8 @@ export interface Past {
   renamesIn(hashes: string[]): Map<string, string>[];
   /** The same between two states, given as arguments for `git diff`. */
   renamesBetween(states: string[]): Map<string, string>;
-  /** The texts of blobs, in no set order. Those that are binary, larger than `limit` or not there are left out. */
-  texts(blobs: Iterable<string>, limit: number): Iterable<[blob: string, text: string]>;
+  /** The bytes of blobs. Those that are not there, or are larger than a `limit`, are left out. */
+  contents(blobs: Iterable<string>, limit?: number): Iterable<[blob: string, bytes: Buffer]>;
   /** Absent before the first commit. */
   head(): { hash: string; isShallow: boolean; shallowFile: string } | undefined;
   /** Whether something that was asked for is not in this clone. */
@@ -88,10 +88,10 @@ export function pastOf(root: string, mayFetch = false): Past {
       renamesOf(
         sectionsOf(`\0${run(["--no-optional-locks", "diff", ...RAW, ...RENAMES, ...states, "--"])}`)[0]?.rows ?? [],
       ),
-    *texts(blobs, limit) {
+    *contents(blobs, limit = Infinity) {
       const all = [...new Set(blobs)];
       const sizes =
-        all.length > FEW_BLOBS
+        all.length > FEW_BLOBS && limit < Infinity
           ? run(["cat-file", "--batch-check=%(objectsize)", "--buffer"], all).toString().split("\n")
           : [];
       for (const batch of batchesOf(all, sizes, limit)) {
@@ -101,8 +101,7 @@ export function pastOf(root: string, mayFetch = false): Past {
           const size = Number(output.toString("latin1", at, start).split(" ")[2]);
           at = Number.isNaN(size) ? start : start + size + 1;
           if (Number.isNaN(size)) isPartial = true;
-          else if (size <= limit && !output.subarray(start, Math.min(start + 8000, at)).includes(0))
-            yield [batch[next] ?? "", output.toString("utf8", start, start + size)];
+          else if (size <= limit) yield [batch[next] ?? "", output.subarray(start, start + size)];
         }
       }
     },

@@ -1,6 +1,8 @@
 import { groupBy } from "../../model/lists.ts";
 import { type Name, wordsOf } from "../../model/name.ts";
 import { matches } from "../../model/patterns.ts";
+import type { Content } from "../../model/source.ts";
+import { sourceText } from "../scan.ts";
 
 /** A symbol or a script, by its text. */
 export type Sought = Pick<Name, "kind" | "text">;
@@ -8,13 +10,14 @@ export type Sought = Pick<Name, "kind" | "text">;
 const PROSE = /\.(?:md[cx]?|markdown|rst|adoc|txt|log|patch|diff)$|(?:^|\/)(?:CHANGELOG|CHANGES|README|NEWS)$/i;
 const DATA =
   /\.(?:png|jpe?g|gif|webp|ico|svg|pdf|woff2?|ttf|eot|zip|gz|jar|wasm|mp[34]|lock|map|csv|xlsx?|min\.js)$|-lock\.\w+$/i;
+const TEST_DATA = /(?:^|\/)(?:_*fixtures?_*|__snapshots__|test[-_]?(?:data|fixtures)|test\/resources|node_modules)\//;
 const SETTINGS_OR_MARKUP = /\.(?:json[cl5]?|ya?ml|toml|ini|xml|html?|properties|snap|example)$|(?:^|\/)\.[^/]*$/i;
 
 /** No one writes a larger file by hand. */
 export const LARGEST_CODE = 1024 * 1024;
 
 export function isCode(path: string): boolean {
-  return (!PROSE.test(path) || path.endsWith("CMakeLists.txt")) && !DATA.test(path);
+  return (!PROSE.test(path) || path.endsWith("CMakeLists.txt")) && !DATA.test(path) && !TEST_DATA.test(path);
 }
 
 /** Settings and markup can keep a word alive, but define none. */
@@ -109,12 +112,13 @@ const EXTENDS_TYPE: (typeof DEFINITIONS)[number] = [/^\s*(?:impl\b.*\s|extension
 
 /** A longer line is generated. */
 const LONGEST_LINE = 400;
+const FEW_WORDS = 4;
 
 export interface Reader {
   /** Those of the sought names that a file defines. */
-  defined(path: string, text: string): string[];
+  defined(path: string, content: Content): string[];
   /** Those that it shows to be still there. For a plain word, having it is enough. */
-  present(path: string, text: string): string[];
+  present(path: string, content: Content): string[];
 }
 
 /** Finds any number of symbols and scripts in one pass over a text. */
@@ -123,10 +127,21 @@ export function readerOf(sought: Sought[]): Reader {
   const symbols = [...new Set(sought.filter(({ kind }) => kind === "symbol").map(({ text }) => text))];
   const byLastWord = groupBy(symbols, (text) => wordsOf({ text }).at(-1));
   const words = [...new Set(symbols.flatMap((text) => wordsOf({ text })))].sort();
-  const edge = words.every((word) => /^\w+$/.test(word)) ? ["\\b", "\\b"] : ["(?<!\\w)", "(?!\\w)"];
+  const isAscii = words.every((word) => /^\w+$/.test(word));
+  const edge = isAscii ? ["\\b", "\\b"] : ["(?<!\\w)", "(?!\\w)"];
   const anyWord = words.length > 0 ? new RegExp(`${edge[0]}(?:${words.join("|")})${edge[1]}`, "g") : undefined;
 
-  const find = (path: string, text: string, isEnough: (word: Uses, owner?: Uses) => boolean): string[] => {
+  const textOf = (path: string, content: Content): string => {
+    if ("fault" in content || content.length > LARGEST_CODE) return "";
+    const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+    if (runnerOf(path) || !isAscii || (bytes[0] ?? 0) >= 0xfe) return sourceText(bytes) ?? "";
+    // Looking for a few words in bytes, and reading bytes as Latin-1, are each several times quicker than decoding.
+    const mayHaveOne = words.length > FEW_WORDS || words.some((word) => bytes.includes(word, 0, "latin1"));
+    return mayHaveOne && !bytes.subarray(0, 8000).includes(0) ? bytes.toString("latin1") : "";
+  };
+  const find = (path: string, content: Content, isEnough: (word: Uses, owner?: Uses) => boolean): string[] => {
+    const text = textOf(path, content);
+    if (text === "") return [];
     const found = scripts.size > 0 ? scriptsIn(path, text).filter((script) => scripts.has(script)) : [];
     const hits = groupBy(anyWord ? matches(anyWord, text) : [], ([word]) => word);
     for (const [word, own] of hits) {
@@ -139,14 +154,14 @@ export function readerOf(sought: Sought[]): Reader {
   };
   const ownsType = (type: Uses): boolean => hasForm(type, [...DEFINITIONS, EXTENDS_TYPE]);
   return {
-    defined: (path, text) =>
-      find(path, text, (word, type) =>
+    defined: (path, content) =>
+      find(path, content, (word, type) =>
         type ? ownsType(type) && hasForm(word, [...DEFINITIONS, MEMBER]) : hasForm(word, DEFINITIONS),
       ),
-    present: (path, text) =>
+    present: (path, content) =>
       find(
         path,
-        text,
+        content,
         (word, type) => !type || ownsType(type) || hasForm(word, DEFINITIONS) || isQualified(word, type),
       ),
   };
@@ -157,11 +172,8 @@ type Uses = RegExpExecArray[];
 
 function hasForm(uses: Uses, forms: typeof DEFINITIONS): boolean {
   return uses.some(({ input, index, 0: word }) => {
-    const before =
-      input
-        .slice(Math.max(0, index - LONGEST_LINE), index)
-        .split("\n")
-        .at(-1) ?? "";
+    const near = input.slice(Math.max(0, index - LONGEST_LINE), index);
+    const before = near.slice(near.lastIndexOf("\n") + 1);
     const [after = ""] = input.slice(index + word.length, index + word.length + LONGEST_LINE).split(/\r?\n/, 1);
     if (before.length >= LONGEST_LINE || /^\s*(?:import|from|use)\s/.test(before)) return false;
     return forms.some(([left, right]) => right.test(after) && left.test(before));

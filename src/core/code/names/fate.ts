@@ -111,8 +111,8 @@ function fatesOfDefinitions(past: Past, proofs: Proof[], events: Event[]): Map<s
     const paths = new Map(
       blobs.filter((pair): pair is [string, string] => pair[0] !== undefined && !defined.has(pair[0])),
     );
-    for (const [blob, text] of past.texts(paths.keys(), LARGEST_CODE))
-      defined.set(blob, reader.defined(paths.get(blob) ?? "", text));
+    for (const [blob, content] of past.contents(paths.keys(), LARGEST_CODE))
+      defined.set(blob, reader.defined(paths.get(blob) ?? "", content));
   };
 
   let open = new Map(proofs.map(({ name, paths }) => [name.text, paths]));

@@ -5,9 +5,8 @@ import { loadPassages } from "../../load/passages.ts";
 import type { Fact } from "../../model/fact.ts";
 import { groupBy, partition } from "../../model/lists.ts";
 import type { NameInFile } from "../../model/name.ts";
-import { sourceText } from "../scan.ts";
 import { checkNames, namesIn } from "./check.ts";
-import { canDefine, LARGEST_CODE, readerOf } from "./definitions.ts";
+import { canDefine, readerOf } from "./definitions.ts";
 import { pathIndex } from "./paths.ts";
 
 /** A name in memory that stands for a file, or for a folder around it. */
@@ -57,8 +56,7 @@ function byDefinition({ source }: OpenLayer, names: NameInFile[], files: string[
   const reader = readerOf(names);
   const namings: Naming[] = [];
   for (const [file, content] of source.code.read(names.length > 0 ? files.filter(canDefine) : [])) {
-    const text = "fault" in content || content.length > LARGEST_CODE ? undefined : sourceText(content);
-    for (const defined of reader.defined(file, text ?? ""))
+    for (const defined of reader.defined(file, content))
       for (const name of byText.get(defined) ?? []) namings.push({ name, file, named: file });
   }
   return namings;

@@ -18,17 +18,23 @@ export function pathIndex<Item>(
 ): (name: NameInFile) => Hit<Item>[][] {
   const wanted = new Set(names.flatMap(waysOf));
   const lastParts = new Set([...wanted].map((way) => way.slice(way.lastIndexOf("/") + 1)));
-  const hits = new Map<string, Hit<Item>[]>();
-  for (const item of items) {
-    const stored = pathOf(item).split("/");
-    const parts = stored.map((part) => part.normalize());
-    for (const [last, part] of parts.entries()) {
-      if (!lastParts.has(part)) continue;
-      const tails = parts.slice(0, last + 1).map((_, first) => parts.slice(first, last + 1).join("/"));
-      for (const way of [`/${tails[0]}`, ...tails].filter((one) => wanted.has(one))) {
-        if (!hits.has(way)) hits.set(way, []);
-        hits.get(way)?.push({ path: stored.slice(0, last + 1).join("/"), item });
-      }
+  const hits = new Map([...wanted].map((way): [string, Hit<Item>[]] => [way, []]));
+  const lists = new Map<string, Hit<Item>[][]>();
+  const listsFor = (parts: string[]): Hit<Item>[][] =>
+    [`/${parts.join("/")}`, ...parts.map((_, first) => parts.slice(first).join("/"))].flatMap((way) => {
+      const list = hits.get(way);
+      return list ? [list] : [];
+    });
+  for (const item of names.length > 0 ? items : []) {
+    const path = pathOf(item);
+    const stored = path.split("/");
+    const parts = /[^ -~]/.test(path) ? path.normalize().split("/") : stored;
+    for (let last = 0; last < parts.length; last++) {
+      if (!lastParts.has(parts[last] ?? "")) continue;
+      const named = stored.slice(0, last + 1).join("/");
+      // Each file in a folder would otherwise work out the folder's tails anew.
+      if (!lists.has(named)) lists.set(named, listsFor(parts.slice(0, last + 1)));
+      for (const list of lists.get(named) ?? []) list.push({ path: named, item });
     }
   }
   return (name) => waysOf(name).map((way) => hits.get(way) ?? []);

@@ -2,8 +2,7 @@ import { ignoredAmong } from "../../host/project-files.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFiles } from "../../model/code.ts";
 import type { FileSource } from "../../model/source.ts";
-import { sourceText } from "../scan.ts";
-import { isCode, LARGEST_CODE, readerOf, runnerOf, type Sought } from "./definitions.ts";
+import { isCode, readerOf, runnerOf, type Sought } from "./definitions.ts";
 import type { Proof } from "./proof.ts";
 
 /** For each symbol or script that the files still have, one file that shows it. It stops once it has found all. */
@@ -15,8 +14,7 @@ export function findWitnesses(code: CodeFiles, paths: string[], sought: Sought[]
     const reader = readerOf(left);
     const onlyScripts = left.every(({ kind }) => kind === "script");
     for (const [path, content] of code.read(paths.slice(from, to).filter((one) => !onlyScripts || runnerOf(one)))) {
-      const text = "fault" in content || content.length > LARGEST_CODE ? undefined : sourceText(content);
-      for (const name of reader.present(path, text ?? "")) if (!witnesses.has(name)) witnesses.set(name, path);
+      for (const name of reader.present(path, content)) if (!witnesses.has(name)) witnesses.set(name, path);
     }
     left = left.filter(({ text }) => !witnesses.has(text));
   }

@@ -92,10 +92,10 @@ function findDefiners(
   newer.delete("");
   const defined: [string, Version][] = [];
   const kept = new Set<string>();
-  for (const [blob, text] of past.texts([...byBlob.keys(), ...newer.keys()], LARGEST_CODE)) {
+  for (const [blob, content] of past.contents([...byBlob.keys(), ...newer.keys()], LARGEST_CODE)) {
     for (const version of byBlob.get(blob) ?? [])
-      for (const name of reader.defined(version.path, text)) defined.push([name, version]);
-    for (const { path } of newer.get(blob) ?? []) for (const name of reader.present(path, text)) kept.add(name);
+      for (const name of reader.defined(version.path, content)) defined.push([name, version]);
+    for (const { path } of newer.get(blob) ?? []) for (const name of reader.present(path, content)) kept.add(name);
   }
   const found = defined.filter(([name]) => !kept.has(name));
   return new Map([...groupBy(found, ([name]) => name)].map(([name, own]) => [name, own.map(([, version]) => version)]));

@@ -1,4 +1,4 @@
-import { matches } from "../../model/patterns.ts";
+import { normalized } from "../../model/source.ts";
 
 /** A name and the line that it stands in. */
 export interface Wording {
@@ -11,12 +11,26 @@ export interface Wording {
 /** One version of a memory file. */
 export interface Page {
   text: string;
-  lines: Set<string>;
+  hasLine(line: string): boolean;
 }
 
-export function pageOf(stored: string): Page {
-  const text = stored.replace(/^\uFEFF|\r/g, "").replaceAll("\u00a0", " ");
-  return { text, lines: new Set(text.split("\n")) };
+/** After this many questions, splitting a text into lines is quicker than searching it for each. */
+const FEW_QUESTIONS = 16;
+
+export function pageOf(bytes: Uint8Array): Page {
+  const text = normalized(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()).replaceAll(
+    "\u00a0",
+    " ",
+  );
+  let asked = 0;
+  let lines: Set<string> | undefined;
+  const hasLine = (line: string): boolean => {
+    if (asked++ < FEW_QUESTIONS && text.includes(`\n${line}\n`)) return true;
+    if (asked <= FEW_QUESTIONS) return text === line || text.startsWith(`${line}\n`) || text.endsWith(`\n${line}`);
+    lines ??= new Set(text.split("\n"));
+    return lines.has(line);
+  };
+  return { text, hasLine };
 }
 
 /** A line that gains one of these words has been brought up to date: it now tells that the name is gone. */
@@ -54,8 +68,9 @@ const REACH = 240;
  */
 export function sameWording(wording: Wording, page: Page): Wording | undefined {
   const { written, line, offset } = wording;
-  if (page.lines.has(line)) return wording;
   const { text } = page;
+  if (page.hasLine(line)) return wording;
+  if (!text.includes(written)) return undefined;
   const near = [
     ...wordsIn(line.slice(0, offset)).slice(-NEAR),
     ...wordsIn(line.slice(offset + written.length)).slice(0, NEAR),
@@ -63,7 +78,7 @@ export function sameWording(wording: Wording, page: Page): Wording | undefined {
   let best: { at: number; shared: number } | undefined;
   for (let at = text.indexOf(written); at >= 0; at = text.indexOf(written, at + 1)) {
     const end = at + written.length;
-    if (/[\p{L}\p{N}_]/u.test((text[at - 1] ?? "") + (text[end] ?? ""))) continue;
+    if (/\w/.test((text[at - 1] ?? "") + (text[end] ?? ""))) continue;
     const around = new Set(wordsIn(text.slice(Math.max(0, at - REACH), end + REACH)));
     const added = near.filter((word) => !around.has(word));
     const shared = near.length - added.length;
@@ -76,6 +91,7 @@ export function sameWording(wording: Wording, page: Page): Wording | undefined {
   return { written, line: text.slice(start, end < 0 ? undefined : end), offset: best.at - start };
 }
 
+/** Chinese, Japanese and Korean put no spaces between words, so each of their characters counts as one. */
 function wordsIn(text: string): string[] {
-  return matches(/[\p{L}\p{N}]+/gu, text.toLowerCase()).map(([word]) => word);
+  return text.toLowerCase().match(/[a-z\d\u00c0-\u1fff]+|[\u3040-\ud7ff]/g) ?? [];
 }

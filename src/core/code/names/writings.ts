@@ -1,7 +1,7 @@
 import type { FileChange, Past, PastCommit } from "../../host/past.ts";
-import { MAX_FILE_BYTES } from "../../model/layout.ts";
 import { groupBy } from "../../model/lists.ts";
 import { type NameInFile, writtenOf } from "../../model/name.ts";
+import { HOMES, roleFinder } from "../../model/roles.ts";
 import { type FileSource, readOne } from "../../model/source.ts";
 import { type Page, pageOf, sameWording, type Wording } from "./wording.ts";
 
@@ -19,7 +19,7 @@ export interface Trail {
 export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
   return [...groupBy(names, ({ file }) => file)].flatMap(([file, own]) => {
     const content = readOne(source, file);
-    const lines = "fault" in content ? [] : pageOf(Buffer.from(content).toString()).text.split("\n");
+    const lines = "fault" in content ? [] : pageOf(content).text.split("\n");
     return own.map((name) => {
       const wording = { written: writtenOf(name), line: lines[name.line - 1] ?? "", offset: name.column - 1 };
       return { name, file, wording, writings: [] };
@@ -29,8 +29,10 @@ export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
 
 /** Text moves between files of these kinds. */
 const DOCUMENT = /\.mdc?$|rules$/i;
-/** A commit that changes more documents than this is not searched for the source of a line. */
+const builtInRole = roleFinder(HOMES);
+/** A commit that changes more memory files than this is not searched for the source of a line. */
 const MOST_SOURCES = 200;
+const FEW_SOURCES = 4;
 
 /** Takes trails back across one change, and gives those that were there before it. */
 export function followAcross(past: Past, trails: Trail[], changes: FileChange[]): Trail[] {
@@ -38,9 +40,10 @@ export function followAcross(past: Past, trails: Trail[], changes: FileChange[])
   const touched = trails.filter(({ file }) => changed.has(file));
   const own = [...new Set(touched.flatMap(({ file }) => changed.get(file) ?? []))];
   const pages = pagesOf(past, touched.length > 0 ? [...own, ...sourcesIn(changes)].map(({ before }) => before) : []);
+  const sources = sourcesIn(changes);
   return trails.filter((trail) => {
     const change = changed.get(trail.file);
-    return !change || moveTo(trail, [change], pages) || moveTo(trail, sourcesIn(changes), pages);
+    return !change || moveTo(trail, [change], pages) || moveTo(trail, sources, pages);
   });
 }
 
@@ -57,14 +60,15 @@ export function findWritings(past: Past, trails: Trail[], head: string): void {
     const rest = open.filter((trail) => !ended.has(trail));
     if (rest.length > 0) followInFiles(past, rest, [...starts.keys()], true);
     // Where a line first shows in its file, it may have come from another one.
+    const sources = new Map([...new Set(ended.values())].map((commit) => [commit, sourcesIn(commit.changes)]));
     const pages = pagesOf(
       past,
-      [...new Set(ended.values())].flatMap(({ changes }) => sourcesIn(changes).map(({ before }) => before)),
+      [...sources.values()].flat().map(({ before }) => before),
     );
-    const moved = [...ended].filter(([trail, { changes }]) =>
+    const moved = [...ended].filter(([trail, commit]) =>
       moveTo(
         trail,
-        sourcesIn(changes).filter(({ path }) => path !== trail.file),
+        (sources.get(commit) ?? []).filter(({ path }) => path !== trail.file),
         pages,
       ),
     );
@@ -121,9 +125,13 @@ function shareAmongCopies(trails: Trail[]): void {
   }
 }
 
+/** A line may come from another memory file, from a document that is gone, or from any one of a small commit. */
 function sourcesIn(changes: FileChange[]): FileChange[] {
   const documents = changes.filter(({ path, before }) => before && DOCUMENT.test(path));
-  return documents.length > MOST_SOURCES ? [] : documents;
+  const known = documents.filter(({ path }) => builtInRole(path));
+  const likely =
+    documents.length <= FEW_SOURCES ? documents : [...new Set([...known, ...documents.filter(({ after }) => !after)])];
+  return likely.length > MOST_SOURCES ? [] : likely;
 }
 
 /** Moves the trail to the first of the files that had its wording before the change. */
@@ -141,16 +149,11 @@ function moveTo(trail: Trail, changes: FileChange[], pages: Pages): boolean {
 type Pages = (blob: string | undefined) => Page | undefined;
 
 function pagesOf(past: Past, blobs: (string | undefined)[]): Pages {
-  const texts = new Map(
-    past.texts(
-      blobs.filter((blob) => blob !== undefined),
-      MAX_FILE_BYTES,
-    ),
-  );
+  const contents = new Map(past.contents(blobs.filter((blob) => blob !== undefined)));
   const pages = new Map<string, Page>();
   return (blob = "") => {
-    const text = texts.get(blob);
-    if (text !== undefined && !pages.has(blob)) pages.set(blob, pageOf(text));
+    const content = contents.get(blob);
+    if (content && !pages.has(blob)) pages.set(blob, pageOf(content));
     return pages.get(blob);
   };
 }
