@@ -159,6 +159,32 @@ const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const SYMBOL = new RegExp(String.raw`^[@$.#:&]?(${WORD}(?:(?:\.|::|#|->)${WORD})*)[!?]?(?:<.*>)?(\(.*\))?;?$`, "u");
 const EXTENSION = /[^\s./]\.[a-z][a-z\d]{0,9}$|(?:^|\/)\.\w|(?:^|\/)[A-Z][a-z]+file$/;
 
+/** Those that often follow a name with a capital, where `Cart.add` is a member and `Cart.java` is not. */
+const FILE_TYPES = [
+  "cpp",
+  "css",
+  "hpp",
+  "html",
+  "java",
+  "json",
+  "jsx",
+  "lock",
+  "mdc",
+  "php",
+  "plist",
+  "scala",
+  "scss",
+  "svelte",
+  "swift",
+  "toml",
+  "tsx",
+  "txt",
+  "vue",
+  "xml",
+  "yaml",
+  "yml",
+];
+
 function inSpan(content: string): Found[] {
   const [, chain = "", call] = SYMBOL.exec(content) ?? [];
   const text = pathOf(content);
@@ -166,7 +192,8 @@ function inSpan(content: string): Found[] {
   const isPath = text && (content.includes("/") || EXTENSION.test(text));
   const paths: Found[] = isPath && !call ? [{ kind: "path", text, offset: content.indexOf(text) }] : [];
   // `package.json` has the form of a member too.
-  const isFileName = paths.length > 0 && /\.[a-z]{1,4}$/.test(chain);
+  const isFileName =
+    paths.length > 0 && (/^[^A-Z]*\.[a-z]{1,4}$/.test(chain) || FILE_TYPES.includes(chain.split(".").at(-1) ?? ""));
   if (chain && !isFileName) return [...paths, ...symbolsOf(content, chain)];
   if (isOneWord && paths.length > 0) return paths;
   // Words with spaces are a command, or else one path with spaces in it.

@@ -167,6 +167,17 @@ export function readerOf(sought: Sought[]): Reader {
   };
 }
 
+/** The other types that a file names where it declares a type, or mixes one in. */
+export function parentsOf(type: string, content: Content | undefined): string[] {
+  const text = content && !("fault" in content) ? (sourceText(content) ?? "") : "";
+  const declarations = new RegExp(
+    `\\b(?:${TYPE_KEYWORDS.join("|")}) ${type}\\b.*|^\\s+(?:include|extend|use) .*`,
+    "gm",
+  );
+  const words = matches(declarations, text).flatMap(([line]) => line.match(/\b[A-Z]\w+/g) ?? []);
+  return [...new Set(words)].filter((word) => word !== type);
+}
+
 /** The places of one word in a text. */
 type Uses = RegExpExecArray[];
 

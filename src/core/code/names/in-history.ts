@@ -38,7 +38,10 @@ export async function checkInHistory(
   const [learned] = cache.get<Learned>("learned", "") ?? [];
   const trails = trailsOf(source, names);
   const keys = new Map(
-    trails.map((trail) => [trail, `${trail.file} ${trail.name.text} ${digestOf(trail.wording.line)}`]),
+    trails.map((trail) => [
+      trail,
+      `${trail.file} ${trail.name.kind} ${trail.name.text} ${digestOf(trail.wording.line)}`,
+    ]),
   );
   const cleared = new Set(learned?.cleared);
   const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));

@@ -1,8 +1,9 @@
 import { ignoredAmong } from "../../host/project-files.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFiles } from "../../model/code.ts";
+import { wordsOf } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
-import { isCode, readerOf, runnerOf, type Sought } from "./definitions.ts";
+import { isCode, parentsOf, readerOf, runnerOf, type Sought } from "./definitions.ts";
 import type { Proof } from "./proof.ts";
 
 /** For each symbol or script that the files still have, one file that shows it. It stops once it has found all. */
@@ -26,11 +27,33 @@ export function codeAmong(source: FileSource, paths: Iterable<string>): string[]
   return [...paths].filter((path) => isCode(path) && !source.files.has(path));
 }
 
-/** A path that left git is not gone if it is still there as a link, or is now ignored, as output that was once committed is. */
+/**
+ * A path that left git is not gone if it is still there as a link, or is now ignored, as output that was once committed is.
+ * A member is not gone if its type now inherits it.
+ */
 export function withoutExcuses({ root, source }: OpenLayer, proofs: Proof[]): Proof[] {
   const paths = [...new Set(proofs.flatMap(({ isPath, paths }) => (isPath ? paths : [])))];
   const missing = new Set(source.missing(paths));
   const ignored = ignoredAmong(root, [...missing]);
   const isGone = (path: string): boolean => missing.has(path) && !ignored.has(path);
-  return proofs.filter(({ isPath, paths }) => !isPath || paths.every(isGone));
+  const inherited = inheritedAmong(
+    source,
+    proofs.filter(({ name }) => name.kind === "symbol" && name.text.includes(".")),
+  );
+  return proofs.filter((proof) => (proof.isPath ? proof.paths.every(isGone) : !inherited.has(proof)));
+}
+
+function inheritedAmong(source: FileSource, members: Proof[]): Set<Proof> {
+  if (members.length === 0) return new Set();
+  const files = source.code.list([""]);
+  const contents = new Map(
+    source.code.read([...new Set(members.flatMap(({ paths }) => paths))].filter((path) => files.has(path))),
+  );
+  const sought = members.flatMap((proof) => {
+    const [type = "", member] = wordsOf(proof.name);
+    const parents = proof.paths.flatMap((path) => parentsOf(type, contents.get(path)));
+    return parents.map((parent) => ({ proof, kind: "symbol" as const, text: `${parent}.${member}` }));
+  });
+  const witnesses = findWitnesses(source.code, codeAmong(source, files.keys()), sought);
+  return new Set(sought.filter(({ text }) => witnesses.has(text)).map(({ proof }) => proof));
 }

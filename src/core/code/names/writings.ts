@@ -52,6 +52,8 @@ export function followAcross(past: Past, trails: Trail[], changes: FileChange[])
  * but for all files at once, and it keeps to a line that is rewrapped or moves to another file.
  */
 export function findWritings(past: Past, trails: Trail[], head: string): void {
+  // A line that was copied from another note is as old as the original.
+  const copies = groupBy(trails, ({ name, wording }) => `${name.text}\n${wording.line}`);
   let starts = new Map([[head, trails]]);
   while (starts.size > 0) {
     const open = [...starts.values()].flat();
@@ -79,7 +81,10 @@ export function findWritings(past: Past, trails: Trail[], head: string): void {
       ]),
     );
   }
-  shareAmongCopies(trails);
+  for (const same of copies.values()) {
+    const writings = [...new Set(same.flatMap((copy) => copy.writings))];
+    for (const copy of same) copy.writings = writings;
+  }
 }
 
 /** How many versions of memory files are held in memory at a time. */
@@ -115,14 +120,6 @@ function followInFiles(past: Past, trails: Trail[], revisions: string[], onlyMer
     }
   }
   return ended;
-}
-
-/** A line that was copied from another note is as old as the original. */
-function shareAmongCopies(trails: Trail[]): void {
-  for (const copies of groupBy(trails, ({ name, wording }) => `${name.text}\n${wording.line}`).values()) {
-    const writings = [...new Set(copies.flatMap((copy) => copy.writings))];
-    for (const copy of copies) copy.writings = writings;
-  }
 }
 
 /** A line may come from another memory file, from a document that is gone, or from any one of a small commit. */
