@@ -23,6 +23,7 @@ export const writers: Section = {
       "`review --apply`, warm": linted(workspace, memlint("review", "--apply")),
       "`lint --fix`, warm": linted(workspace, memlint("lint", "--fix")),
       "`add`, warm": linted(workspace, memlint("add", "decision", "Print labels at the depot.")),
+      "`edit`, warm": linted(workspace, memlint("edit", decision, "--text", "Print labels at the depot.")),
       "`close`, warm": linted(workspace, memlint("close", thread)),
       "`supersede`, warm": linted(workspace, memlint("supersede", decision)),
       "`archive`, warm": linted(workspace, memlint("archive", faded)),

@@ -57,7 +57,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
       const driver = planMergeDriver(
         workspace,
         inspectMergeSettings(repository, MERGED_BY_ID),
-        layer.writes.length > 0,
+        layer.writes.some(({ file }) => file.endsWith("continuity.md")),
       );
       plans.push(confined(joined(hasLayer ? [hooks, driver] : [hooks]), [top, gitFolder]));
     }

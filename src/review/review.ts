@@ -31,8 +31,8 @@ async function reportOn(layer: OpenLayer, now = new Date()): Promise<ReviewResul
 
 /** Carries the review out. */
 export async function applyReview(options: WriteOptions = {}): Promise<ReviewResult & EditResult> {
-  const [{ edit }, { carryOut }] = await Promise.all([import("../write/edit.ts"), import("./apply.ts")]);
-  const { report, ...result } = await edit(options, "moves", async ({ draft, layer, now }) => {
+  const [{ editLayer }, { carryOut }] = await Promise.all([import("../write/edit.ts"), import("./apply.ts")]);
+  const { report, ...result } = await editLayer(options, "moves", async ({ draft, layer, now }) => {
     const plan = planReviewOf(layer.graph, now, await codeUseOf(layer));
     await carryOut(draft, plan);
     return { report: await reportOf(layer, plan, options.dryRun ? layer.graph : draft.graph) };

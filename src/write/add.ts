@@ -6,7 +6,7 @@ import { CONTINUITY } from "../core/model/layout.ts";
 import { findSensitive } from "../core/secrets/scan.ts";
 import type { NewFact } from "./commands/add.ts";
 import type { Draft } from "./draft.ts";
-import { edit, refuseSecrets } from "./edit.ts";
+import { editLayer, refuseSecrets } from "./edit.ts";
 import { type FactText, readFactText } from "./fact-text.ts";
 import { newFooter } from "./footers.ts";
 import { HEADING_SEPARATOR, OPEN_THREADS, placementEdits } from "./place.ts";
@@ -39,7 +39,7 @@ export async function add(request: NewFact & WriteOptions): Promise<AddResult> {
   if (text.lead === "") throw refusal("The text is empty.");
   const { masked } = await findSensitive(request.text);
   const [opening = ""] = masked.trim().split(/\n\s*(?:[-*+]|\d+[.)])\s/, 1);
-  return edit(request, "adds", async ({ draft, date }) => ({
+  return editLayer(request, "adds", async ({ draft, date }) => ({
     similar: similarFacts(draft.graph, opening).map(({ id, title }) => ({ id, title })),
     id: await addFact(draft, request, text, opening, date),
   }));

@@ -8,13 +8,13 @@ import { type Fact, hasId, isPinned, isSuperseded } from "../core/model/fact.ts"
 import { plural } from "../core/model/words.ts";
 import { archiveFacts } from "./archive.ts";
 import type { Archiving } from "./commands/archive.ts";
-import { edit } from "./edit.ts";
+import { editLayer } from "./edit.ts";
 import { logRestoring } from "./log-entries.ts";
 import type { EditResult } from "./result.ts";
 
 /** Moves facts to the archive, or back: all of them or none. */
 export function archive(request: Archiving & WriteOptions): Promise<EditResult & { ids: string[] }> {
-  return edit(request, "moves", async ({ draft, layer, now, date }) => {
+  return editLayer(request, "moves", async ({ draft, layer, now, date }) => {
     const unknown = request.ids.filter((id) => !draft.graph.named(id));
     const recovered =
       unknown.length > 0 ? await (await import("./merge/recover.ts")).recoverDeleted(draft, layer, unknown) : [];

@@ -8,7 +8,7 @@ import { listed } from "../core/model/words.ts";
 import { workOn } from "../trace/view.ts";
 import type { Closing } from "./commands/close.ts";
 import type { Draft } from "./draft.ts";
-import { edit, refuseSecrets } from "./edit.ts";
+import { editLayer, refuseSecrets } from "./edit.ts";
 import { refuseGate } from "./gates.ts";
 import { annotate } from "./place.ts";
 import { asProse } from "./prose.ts";
@@ -18,7 +18,7 @@ import { replaceAt, type Splice } from "./splice.ts";
 /** Ticks a thread. */
 export async function close(request: Closing & WriteOptions): Promise<EditResult & { id: string }> {
   await refuseSecrets(request.note);
-  return edit(request, "adds", async ({ draft, layer, date }) => {
+  return editLayer(request, "adds", async ({ draft, layer, date }) => {
     refuseGate(draft.fact(request.id), request);
     return { id: await closeThread(draft, request, date, layer.repository) };
   });

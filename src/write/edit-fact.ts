@@ -1,13 +1,13 @@
 import type { WriteOptions } from "../core/load/options.ts";
 import { MemlintError, refusal } from "../core/model/errors.ts";
-import { type Claim, type Fact, isClosed, isSuperseded } from "../core/model/fact.ts";
+import { type Claim, type Fact, isClosed, isOpenGate, isSuperseded } from "../core/model/fact.ts";
 import { where } from "../core/model/position.ts";
 import { readClaim } from "../core/parse/claims.ts";
 import { sourceOf } from "../core/parse/document.ts";
 import type { Block } from "../core/parse/remark.ts";
 import type { FactEdit } from "./commands/edit.ts";
 import type { Draft } from "./draft.ts";
-import { edit, refuseSecrets } from "./edit.ts";
+import { editLayer, refuseSecrets } from "./edit.ts";
 import { blocksOf, type FactBlocks } from "./fact-blocks.ts";
 import { type FactText, readFactText, subjectOf, type WrittenClaim, writtenClaim } from "./fact-text.ts";
 import { refuseGate } from "./gates.ts";
@@ -27,18 +27,18 @@ export async function editFact(request: FactEdit & WriteOptions): Promise<EditRe
   const rewrites = text !== undefined || serves !== undefined || wanted.claims.length + dropped.length > 0;
   if (!rewrites && !reopen) throw new MemlintError("Say what to change: --text, --serves, --claim or --reopen.");
 
-  return edit(request, reopen ? "moves" : "adds", async ({ draft, date }) => {
+  return editLayer(request, reopen ? "moves" : "adds", async ({ draft, date }) => {
     const old = draft.fact(request.id);
     const { id } = old;
     requireEditable(draft, old, reopen);
     if (rewrites) refuseGate(old, request);
     draft.reworded.add(id);
     if (reopen) await reopenThread(draft, id, date);
-    const { kind, gate } = draft.fact(id);
+    const before = draft.fact(id);
     if (text !== undefined) await reword(draft, id, wanted);
     if (serves !== undefined) await relink(draft, id, serves);
     await changeClaims(draft, id, wanted.claims, dropped);
-    if (draft.fact(id).kind !== kind || (gate && !draft.fact(id).gate))
+    if (draft.fact(id).kind !== before.kind || (isOpenGate(before) && !draft.fact(id).gate))
       throw refusal(`That text would make ${id} another kind of item. Keep its opening words, or supersede it.`);
     return { id };
   });

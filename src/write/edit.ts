@@ -29,7 +29,7 @@ export interface Editing {
 }
 
 /** The one path of every writer: lock, read, edit a copy, check the copy, write. */
-export async function edit<Outcome extends object>(
+export async function editLayer<Outcome extends object>(
   options: WriteOptions,
   kind: "moves" | "adds" | "repairs",
   work: (editing: Editing) => Promise<Outcome>,

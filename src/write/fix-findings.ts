@@ -4,14 +4,14 @@ import { listed, plural } from "../core/model/words.ts";
 import { inspectLayer } from "../lint/lint.ts";
 import { requireSound } from "./check.ts";
 import type { FixOptions } from "./commands/fix.ts";
-import { edit } from "./edit.ts";
+import { editLayer } from "./edit.ts";
 import { applyFixes } from "./fixes.ts";
 import { repairMerges } from "./merge/repair.ts";
 import type { EditResult } from "./result.ts";
 
 /** Applies the safe fixes of the findings that a lint would report. */
 export function fix(options: FixOptions): Promise<EditResult & { fixed: number }> {
-  return edit(options, "repairs", async ({ draft, layer, date }) => {
+  return editLayer(options, "repairs", async ({ draft, layer, date }) => {
     let { fixed, isFinished } = await repairMerges(draft, layer, options.rules);
     if (!isFinished) return { fixed };
     requireSound(draft.graph, "moves");

@@ -5,7 +5,7 @@ import type { LayerOptions, WriteOptions } from "../core/load/options.ts";
 import { MemlintError, refusal } from "../core/model/errors.ts";
 import { nameOfLog } from "../core/model/layout.ts";
 import type { Session } from "./commands/log.ts";
-import { edit, refuseSecrets } from "./edit.ts";
+import { editLayer, refuseSecrets } from "./edit.ts";
 import { runningAgent, sessionStart } from "./host/session.ts";
 import { logChecks, logSession } from "./log-entries.ts";
 import { isRecord } from "./log-text.ts";
@@ -19,7 +19,7 @@ export async function log(request: Session & WriteOptions): Promise<EditResult &
   await refuseSecrets(summary, agent, ...used);
   if (summary === undefined && !amend) throw new MemlintError("Give --summary, with what the session did.");
   if (summary?.trim() === "") throw refusal("The summary is empty.");
-  const result = await edit(request, "adds", async ({ draft, layer, now }) => ({
+  const result = await editLayer(request, "adds", async ({ draft, layer, now }) => ({
     log: await logSession(draft, { ...request, agent }, await loadEarlier(layer, request), now),
   }));
   // The log is the last of the files, though the records that it takes in are removed after it is written.
@@ -50,7 +50,7 @@ export async function loadHead(root: string, options: LayerOptions): Promise<Ope
 export function recordLog(
   request: { checks: { id: string; passed: boolean }[]; code: string } & WriteOptions,
 ): Promise<EditResult & { log: string | null }> {
-  return edit(request, "adds", async ({ draft, now }) => ({
+  return editLayer(request, "adds", async ({ draft, now }) => ({
     log: (await logChecks(draft, request.checks, request.code, now)) ?? null,
   }));
 }

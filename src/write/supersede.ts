@@ -11,7 +11,7 @@ import type { GraphNode } from "../trace/model.ts";
 import { factNode, implementations, tagNode } from "../trace/view.ts";
 import type { Supersession } from "./commands/supersede.ts";
 import type { Draft } from "./draft.ts";
-import { edit } from "./edit.ts";
+import { editLayer } from "./edit.ts";
 import { markSuperseded } from "./footers.ts";
 import { driftGates, refuseGate } from "./gates.ts";
 import { keepLastVision } from "./last-vision.ts";
@@ -36,7 +36,7 @@ export interface SupersedeResult extends EditResult {
 
 /** Marks a fact as no longer true, and follows the ripple down. */
 export async function supersede(request: Supersession & WriteOptions): Promise<SupersedeResult> {
-  const result = await edit(request, "adds", async ({ draft, layer, date }) => {
+  const result = await editLayer(request, "adds", async ({ draft, layer, date }) => {
     if (!draft.graph.get(request.id) && request.by !== undefined && request.by === draft.graph.vision?.id) {
       await keepLastVision(draft, request.id, await loadHead(layer.root, request), date);
     }

@@ -29,7 +29,10 @@ test("a task goes from its first recall to its log through MCP alone", async () 
   repo.replace("memory/archive/INDEX.md", /^- staging-reset .*\n/m, "");
   expect((await call("fix")).fixed).toBe(1);
   repo.git("add", "-A");
-  expect((await call("lint", { staged: true })).summary).toMatchObject({ errors: 0, warnings: 0 });
+  // All that is left is the gate that the review raised.
+  expect((await call("lint", { staged: true })).findings.filter(({ preexisting }) => !preexisting)).toMatchObject([
+    { id: "drift-retry-fixed" },
+  ]);
 });
 
 test("the tools that are marked read-only write nothing, and bad calls are errors", async () => {

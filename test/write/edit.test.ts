@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { openLayer } from "../../src/core/load/open-layer.ts";
-import { edit } from "../../src/write/edit.ts";
+import { editLayer } from "../../src/write/edit.ts";
 import { setFields } from "../../src/write/footers.ts";
 import { CONTINUITY, fact, layer } from "../support/layer.ts";
 
@@ -16,7 +16,7 @@ test.each([
 ])("an edit that would %s is refused", async (reason, whole) => {
   const folder = layer({ [CONTINUITY]: `# C\n${kept}${bare}` });
   const before = folder.snapshot();
-  const editing = edit(folder, "moves", async ({ draft }) => {
+  const editing = editLayer(folder, "moves", async ({ draft }) => {
     await draft.apply([{ file: CONTINUITY, whole }]);
     return {};
   });
@@ -29,7 +29,7 @@ test("a file that is saved after it was parsed, and before its text is read, is 
   const folder = layer({ [CONTINUITY]: first + second });
   // A file that has only just been written is read once and kept, so this cannot happen to it.
   await vi.waitUntil(async () => (await openLayer(folder)).source.files.get(CONTINUITY), 5000);
-  const editing = edit(folder, "adds", async ({ draft }) => {
+  const editing = editLayer(folder, "adds", async ({ draft }) => {
     folder.write({ [CONTINUITY]: second + first });
     await draft.apply(setFields(draft, draft.fact("a-b"), { tier: "core" }));
     return {};
