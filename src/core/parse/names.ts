@@ -200,16 +200,18 @@ function inSpan(content: string): Found[] {
   return [...(/^[\p{L}\p{N} _./()&-]+$/u.test(content) && !content.includes(" -") ? paths : []), ...inCommand(content)];
 }
 
-/** The last word of a chain, and the type that it belongs to. A lower-case owner is a variable or a module, and says nothing. */
+/** The last word of a chain, and its owner. They share one place, so they get one finding. */
 function symbolsOf(content: string, chain: string): Found[] {
   const [last = "", owner = ""] = chain.split(/\.|::|#|->/).reverse();
-  const offset = content.indexOf(chain) + chain.length - last.length;
+  const end = content.indexOf(chain) + chain.length;
   if (last.length < 3) return [];
-  if (!/^\p{Lu}../u.test(owner)) return [{ kind: "symbol", text: last, offset }];
-  const start = content.lastIndexOf(owner, offset - owner.length);
+  if (owner.length < 3) return [{ kind: "symbol", text: last, offset: end - last.length }];
+  const offset = content.lastIndexOf(owner, end - last.length - owner.length);
+  // A lower-case owner is a variable or a module, and does not say where the member is defined.
+  const member = /^\p{Lu}/u.test(owner) ? `${owner}.${last}` : last;
   return [
-    { kind: "symbol", text: owner, offset: start },
-    { kind: "symbol", text: `${owner}.${last}`, written: content.slice(start, offset + last.length), offset: start },
+    { kind: "symbol", text: owner, offset },
+    { kind: "symbol", text: member, written: content.slice(offset, end), offset },
   ];
 }
 

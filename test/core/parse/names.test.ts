@@ -13,7 +13,7 @@ test.each([
   ["See **docs/größe.md**, or app.py.", ["path docs/größe.md", "path app.py"]],
   ["`src/**/*.ts` and `app/[id]/page.tsx`", ["path src", "path app/[id]/page.tsx"]],
   ["`src/<name>/index.ts`, `~/.config/x` and https://example.com/a.js", ["path src"]],
-  ["`addCoupon(code)` and `cart.total()`", ["symbol addCoupon", "symbol total"]],
+  ["`addCoupon(code)` and `cart.total()`", ["symbol addCoupon", "symbol cart", "symbol total"]],
   ["`Cart#total` and `shop::Cart::empty()`", ["symbol Cart", "symbol Cart.total", "symbol Cart", "symbol Cart.empty"]],
   [
     "`CI=1 pnpm --filter web build && make -j4 lint test`",

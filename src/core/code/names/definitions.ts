@@ -20,9 +20,13 @@ export function isCode(path: string): boolean {
   return (!PROSE.test(path) || path.endsWith("CMakeLists.txt")) && !DATA.test(path) && !TEST_DATA.test(path);
 }
 
-/** Settings and markup can keep a word alive, but define none. */
+/** Settings and markup can keep a word alive, but define none. A sample `.env` does define the variables of a project. */
 export function canDefine(path: string): boolean {
-  return runnerOf(path) !== undefined || (isCode(path) && !SETTINGS_OR_MARKUP.test(path));
+  return (
+    runnerOf(path) !== undefined ||
+    /(?:^|[/.])env\.(?:example|sample|template)$/.test(path) ||
+    (isCode(path) && !SETTINGS_OR_MARKUP.test(path))
+  );
 }
 
 export function runnerOf(path: string): string | undefined {
@@ -77,8 +81,11 @@ const FUNCTION_KEYWORDS = [
 ];
 const ANY_KEYWORD = [...TYPE_KEYWORDS, ...FUNCTION_KEYWORDS].join("|");
 
-/** The forms that a definition takes across languages, by what stands before and after the word on its line. */
-const DEFINITIONS: [before: RegExp, after: RegExp][] = [
+/** What stands before and after a word on its line. */
+type Form = [before: RegExp, after: RegExp];
+
+/** The forms that a definition takes across languages. */
+const DEFINITIONS: Form[] = [
   // class Cart, def self.total, func (c *Cart) Total
   [
     new RegExp(String.raw`^\s*[#@]?(?:[\w()@]+\s+)*(?:${ANY_KEYWORD})\*?\s+(?:\([^()]*\)\s*|\w+(?:\.|::))?$`),
@@ -104,11 +111,10 @@ const DEFINITIONS: [before: RegExp, after: RegExp][] = [
   ],
 ];
 /** Inside its type, a field or a case needs no more than to open a line. */
-const MEMBER: (typeof DEFINITIONS)[number] = [
-  /^\s+(?:(?:case|readonly|val|var|let)\s+|self\.)?$/,
-  /^(?:\??:(?!:)|\s*[,={(]|\s+[\w*[]|$)/,
-];
-const EXTENDS_TYPE: (typeof DEFINITIONS)[number] = [/^\s*(?:impl\b.*\s|extension\s+|func \(\w+ \*?)$/, /^/];
+const MEMBER: Form = [/^\s+(?:(?:case|readonly|val|var|let)\s+|self\.)?$/, /^(?:\??:(?!:)|\s*[,={(]|\s+[\w*[]|$)/];
+/** A name such as `MAX_SIZE` is no local, however far it is indented. */
+const CONSTANT: Form = [/^\s*(?:(?:const|export|final|readonly|val)\s+)*$/, /^\s*(?::[^=]+)?=(?!=)/];
+const EXTENDS_TYPE: Form = [/^\s*(?:impl\b.*\s|extension\s+|func \(\w+ \*?)$/, /^/];
 
 /** A longer line is generated. */
 const LONGEST_LINE = 400;
@@ -181,13 +187,14 @@ export function parentsOf(type: string, content: Content | undefined): string[] 
 /** The places of one word in a text. */
 type Uses = RegExpExecArray[];
 
-function hasForm(uses: Uses, forms: typeof DEFINITIONS): boolean {
+function hasForm(uses: Uses, forms: Form[]): boolean {
   return uses.some(({ input, index, 0: word }) => {
     const near = input.slice(Math.max(0, index - LONGEST_LINE), index);
     const before = near.slice(near.lastIndexOf("\n") + 1);
     const [after = ""] = input.slice(index + word.length, index + word.length + LONGEST_LINE).split(/\r?\n/, 1);
     if (before.length >= LONGEST_LINE || /^\s*(?:import|from|use)\s/.test(before)) return false;
-    return forms.some(([left, right]) => right.test(after) && left.test(before));
+    const all = /^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(word) ? [...forms, CONSTANT] : forms;
+    return all.some(([left, right]) => right.test(after) && left.test(before));
   });
 }
 
