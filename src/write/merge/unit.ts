@@ -1,3 +1,4 @@
+import { SUPERSEDED_MARK } from "../../core/model/copies.ts";
 import { isTicked } from "../../core/model/fact.ts";
 import { readStamp } from "../../core/model/log.ts";
 import { oneLine } from "../../core/model/words.ts";
@@ -65,12 +66,17 @@ function opened(unit: Unit | undefined): Opened {
  */
 function saysTheSame(a: Opened, b: Opened, withHeirs: Set<string>): boolean {
   return (
-    sameWords(a.words, b.words) &&
+    sameWording(a.words, b.words) &&
     a.box === b.box &&
     [...a.footers].every(
       ([id, footer]) => meaningOf(footer, withHeirs.has(id)) === meaningOf(b.footers.get(id) ?? "", withHeirs.has(id)),
     )
   );
+}
+
+/** The mark that opens a superseded fact only repeats its footer. */
+function sameWording(a: string, b: string): boolean {
+  return sameWords(a.replace(SUPERSEDED_MARK, ""), b.replace(SUPERSEDED_MARK, ""));
 }
 
 type Merged = Pick<Opened, "words" | "box"> | Conflict;
@@ -82,7 +88,7 @@ function mergeChanged(sides: Sides<Opened>): Merged {
       ([id, footer]) => saysSuperseded(footer) && ![base, other].some(({ footers }) => saysSuperseded(footers.get(id))),
     );
   const rewords = (side: Opened, other: Opened): boolean =>
-    ![base, other].some(({ words }) => sameWords(words, side.words));
+    ![base, other].some(({ words }) => sameWording(words, side.words));
   if ((retires(ours, theirs) && rewords(theirs, ours)) || (retires(theirs, ours) && rewords(ours, theirs)))
     return CONFLICT;
 
@@ -96,12 +102,13 @@ function mergeChanged(sides: Sides<Opened>): Merged {
 function mergeAdded(ours: Opened, theirs: Opened): Merged {
   const covers = (side: Opened, other: Opened): boolean => {
     const own = partsOf(side.words);
-    return partsOf(other.words).every((part) => own.some((mine) => sameWords(mine, part)));
+    return partsOf(other.words).every((part) => own.some((mine) => sameWording(mine, part)));
   };
   const isFurther = (side: Opened, other: Opened): boolean =>
     covers(side, other) && (side.box === other.box || isTicked(side.box ?? ""));
-  if (isFurther(ours, theirs)) return ours;
-  if (isFurther(theirs, ours)) return theirs;
+  const [first, second] = SUPERSEDED_MARK.test(theirs.words) ? [theirs, ours] : [ours, theirs];
+  if (isFurther(first, second)) return first;
+  if (isFurther(second, first)) return second;
   return ours.box === theirs.box ? mergeGates(ours, theirs) : CONFLICT;
 }
 

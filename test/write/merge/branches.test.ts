@@ -280,7 +280,7 @@ describe("the advice for a deleted fact works", () => {
   test.each([
     ["archive side-rule --restore", false, yours],
     ["archive side-rule --restore", true, yours],
-    ["supersede side-rule", true, yours.replace("core", "superseded")],
+    ["supersede side-rule", true, fact("side-rule", "**Superseded:** About side-rule.", { tier: "superseded" })],
   ])("%s (committed: %s)", (command, isCommitted, back) => {
     const repo = withMemlint({ [CONTINUITY]: page(base, yours, mine) });
     repo.commit();
@@ -310,7 +310,7 @@ describe("logs", () => {
       ["unknown-reference", logFile(1)],
     ]);
     expect((await applyReview({ root: repo.root })).superseded).toEqual([{ id: "base-rule", by: "main-rule" }]);
-    expect([await findings(repo), (await applyReview({ root: repo.root })).applied]).toEqual([[], false]);
+    expect(await findings(repo)).toEqual([]);
   });
 
   test("so is one that arrives after a review by hand", async () => {

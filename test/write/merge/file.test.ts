@@ -88,7 +88,8 @@ describe("bookkeeping never conflicts", () => {
   });
 
   test("so is one that the other side superseded, since its successor records that", () => {
-    const old = fact("fact-a", undefined, { tier: "superseded", "superseded-by": "fact-c" });
+    const fields = { tier: "superseded", "superseded-by": "fact-c" };
+    const old = fact("fact-a", "**Superseded by `fact-c`:** About fact-a.", fields);
     const heir = fact("fact-c", undefined, { supersedes: "fact-a" });
     expectBothWays(page(a + b), page(b), page(old + b + heir), page(b + heir));
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { openLayer } from "../../../src/core/load/open-layer.ts";
+import { withoutSupersededMark } from "../../../src/core/model/copies.ts";
 import { isClosed, isSuperseded } from "../../../src/core/model/fact.ts";
 import { add, applyReview, archive, close, fix, lint, log, MemlintError, supersede } from "../../../src/index.ts";
 import { link } from "../../support/guarded.ts";
@@ -56,7 +57,7 @@ async function factsOf({ root }) {
   return copies;
 }
 
-const wording = ({ text }) => text.replace(/\]\([^)]*\)/g, "]");
+const wording = ({ text }) => withoutSupersededMark(text).replace(/\]\([^)]*\)/g, "]");
 
 /** What one commit did to a fact, beyond bookkeeping. */
 function changesOf(old, now) {
