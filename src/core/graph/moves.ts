@@ -15,7 +15,8 @@ export function planMoves(graph: Graph, wanted: Fact[]): Moves {
   const moving = new Set(wanted);
   const moves: Moves = { blocks: [], stuck: new Map() };
   const itemOf = (fact: Fact): string => `${fact.file}:${fact.nestedIn ?? fact.line}`;
-  const near = [...new Set(wanted.map(({ file }) => file))].flatMap((file) => graph.fileAt(file)?.facts ?? []);
+  const files = new Set(wanted.map(({ file }) => file));
+  const near = graph.layer.facts.filter(({ file }) => files.has(file));
   const families = groupBy(near, itemOf);
   const ids = new Set(near.map(({ id }) => id));
   const copies = groupBy(
