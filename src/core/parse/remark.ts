@@ -45,9 +45,6 @@ const processor = unified()
   .use(remarkGfm, { singleTilde: false })
   .freeze();
 
-// GFM's one pass over the finished tree looks for bare web addresses again, and takes a seventh of the time of a parse.
-for (const extension of processor.data("fromMarkdownExtensions")?.flat() ?? []) extension.transforms = [];
-
 const BLOCK_TYPES: Partial<Record<Nodes["type"], Block["type"]>> = {
   heading: "heading",
   listItem: "item",
