@@ -109,7 +109,7 @@ function mergeAdded(ours: Opened, theirs: Opened): Merged {
   const [first, second] = SUPERSEDED_MARK.test(theirs.words) ? [theirs, ours] : [ours, theirs];
   if (isFurther(first, second)) return first;
   if (isFurther(second, first)) return second;
-  return ours.box === theirs.box ? mergeGates(ours, theirs) : CONFLICT;
+  return mergeGates(ours, theirs);
 }
 
 /** A gate that memlint raises is one sentence, which ends in a list of what it is about. */
@@ -121,10 +121,15 @@ function mergeGates(ours: Opened, theirs: Opened): Merged {
   const [, , theirSentence, theirList = ""] = GATE.exec(theirLine) ?? [];
   if (sentence !== theirSentence || !readOpening(sentence, oneLine).gate) return CONFLICT;
   const rest = mergeParts({ base: [], ours: ourRest, theirs: theirRest });
-  const subjects = new Set(`${ourList}, ${theirList}`.split(/(?<=[`"]), (?=[`"])/));
-  return rest === CONFLICT
-    ? CONFLICT
-    : { box: ours.box, words: [`${opening}${sentence}${[...subjects].join(", ")}.`, ...rest].join("\n") };
+  if (rest === CONFLICT) return CONFLICT;
+  const subjectsIn = (list: string): string[] => list.split(/(?<=[`"]), (?=[`"])/);
+  const subjects = [...new Set([ourList, theirList].flatMap(subjectsIn))];
+  // It is closed only if a person has dealt with every subject.
+  const done = [isTicked(ours.box ?? "") ? ourList : "", isTicked(theirs.box ?? "") ? theirList : ""].flatMap(
+    subjectsIn,
+  );
+  const box = subjects.every((subject) => done.includes(subject)) ? "x" : " ";
+  return { box, words: [`${opening}${sentence}${subjects.join(", ")}.`, ...rest].join("\n") };
 }
 
 /** The newer stamp, with the notes that either side put below it. */

@@ -141,6 +141,13 @@ describe("within one fact", () => {
     );
   });
 
+  test("such a gate is closed only if a side closed it with all of those subjects", () => {
+    const gate = (box, list) => fact("ot-one", `[${box}] Close stalled threads (due): close each: ${list}.`);
+    const both = "`ot-a`, `ot-b`";
+    expectBothWays("", gate("x", both), gate(" ", "`ot-a`"), gate("x", both), path);
+    expectBothWays("", gate(" ", both), gate("x", "`ot-a`"), gate(" ", both), path);
+  });
+
   test("what two sides made one fact supersede adds up", () => {
     const heir = (supersedes) => page(fact("fact-a", "A.", { supersedes }));
     expect(merge(heir(undefined), heir("old-b"), heir("old-c"))).toEqual(clean(heir("old-b, old-c")));
