@@ -2,12 +2,11 @@ import { availableParallelism, cpus } from "node:os";
 import { resolve } from "node:path";
 import { Command } from "commander";
 import { messageOf } from "../src/core/model/errors.ts";
-import { sizeAt } from "./generate.ts";
+import { type ProjectSize, sizeAt } from "./generate.ts";
 import { wholeNumber } from "./harness/flags.ts";
 import { node } from "./harness/process.ts";
 import { type Columns, type Figure, misses, renderTable } from "./harness/table.ts";
 import { withWorkspace } from "./harness/workspace.ts";
-import type { Size } from "./layer/history.ts";
 import { commands } from "./sections/commands.ts";
 import { growth } from "./sections/growth.ts";
 import { memory } from "./sections/memory.ts";
@@ -19,15 +18,20 @@ import { writers } from "./sections/writers.ts";
 
 const sections: Record<string, Section> = { peer: againstPeer, commands, writers, programs, memory, merges };
 
-const shapes: Record<string, [name: string, Size]> = {
-  small: ["30 logs", { logs: 30, live: 45, archived: 3 }],
+const shapes: Record<string, [name: string, ProjectSize]> = {
+  small: ["30 logs", { logs: 30, live: 45, archived: 3, sources: 50 }],
   live: ["10x live facts", { ...sizeAt(1), live: sizeAt(1).live * 10 }],
+  code: ["2,000 source files", { ...sizeAt(1), sources: 2000 }],
 };
 
 const program = new Command("npm run bench --")
   .description("Times the built memlint on generated layers. With two scales or more, it also shows how times grow.")
   .option("--peer <path>", "memory-lint.mjs from acn-ericlaw/agent-memory")
-  .option("--sizes <list>", "scales, `small` for 30 logs, `live` for 10x the live facts", "1,10,100,small,live")
+  .option(
+    "--sizes <list>",
+    "scales, `small` (30 logs), `live` (10x the live facts), `code` (2,000 source files)",
+    "1,10,100,small,live,code",
+  )
   .option("--sections <list>", "what to measure", Object.keys(sections).join(","))
   .option("--seed <n>", "the seed of the layers", wholeNumber(0), 1)
   .option("--runs <n>", "runs per median (default: 9, and 3 from 100x up)", wholeNumber(1))
@@ -41,9 +45,9 @@ const chosen = options.sections.split(",").map((name) => {
   return { name, section, columns: new Map() as Columns };
 });
 const sizes = options.sizes.split(",");
-const layers = sizes.map((size): [string, Size] => {
+const layers = sizes.map((size): [string, ProjectSize] => {
   if (/^[1-9]\d*$/.test(size)) return [`${size}x`, sizeAt(Number(size))];
-  return shapes[size] ?? program.error(`No size ${size}. Give a whole number, small or live.`);
+  return shapes[size] ?? program.error(`No size ${size}. Give a whole number, small, live or code.`);
 });
 // npm runs scripts in the package's folder, wherever the path was typed.
 const peerScript = options.peer && resolve(process.env.INIT_CWD ?? "", options.peer);

@@ -56,6 +56,10 @@ export const staged: State = ({ root, git, change, commit, reset }, command) => 
   };
 };
 
+/** The same, when each commit also changes a source file. */
+export const stagedWithCode: State = (workspace, command) =>
+  staged({ ...workspace, change: () => [workspace.change(), workspace.changeCode()] }, command);
+
 /** As in a fresh clone, so the time includes writing a cache. The old one is put back to keep other trials short. */
 export const uncached: State = ({ root, cache, reset }, command) => {
   const aside = `${cache}-aside`;

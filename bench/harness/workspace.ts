@@ -1,18 +1,21 @@
 import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { LayerOptions } from "../generate.ts";
+import type { ProjectSize } from "../generate.ts";
 import { sessionChange } from "../layer/change.ts";
+import { sourcePath } from "../layer/code.ts";
 import { seeded } from "../layer/random.ts";
 import { binary, type Command, checkout, memlint, node, run } from "./process.ts";
 
-/** A generated layer in a git repository of its own. The last commit is one session's change. */
+/** A generated project, with its history. The last commit is one session's change. */
 export interface Workspace {
   root: string;
   cache: string;
   git(...args: string[]): void;
   /** Edits a fact and adds a log, differently each time, so that no cache has seen either. */
   change(): void;
+  /** Adds a function to a source file, differently each time. */
+  changeCode(): void;
   commit(): void;
   /** Returns the files to how they began. */
   reset(): void;
@@ -21,17 +24,18 @@ export interface Workspace {
 }
 
 export async function withWorkspace<Result>(
-  { seed, logs, live, archived }: LayerOptions,
+  { seed, logs, live, archived, sources }: ProjectSize & { seed: number },
   use: (workspace: Workspace) => Promise<Result>,
 ): Promise<Result> {
-  const root = mkdtempSync(join(tmpdir(), "memlint-bench-"));
+  const folder = mkdtempSync(join(tmpdir(), "memlint-bench-"));
+  const root = join(folder, "project");
   try {
     // Generated in another process, because a large parent is slow to start children.
-    const counts = [seed, logs, live, archived].map(String);
+    const counts = [seed, logs, live, archived, sources].map(String);
     run(checkout, node("--import", "tsx", "bench/write-layer.ts", root, ...counts));
     return await use(repositoryAt(root, seed));
   } finally {
-    rmSync(root, { recursive: true, force: true });
+    rmSync(folder, { recursive: true, force: true });
   }
 }
 
@@ -48,6 +52,8 @@ function repositoryAt(root: string, seed: number): Workspace {
     const files = sessionChange(random, readFileSync(continuity, "utf8"), ++changes);
     for (const [file, text] of Object.entries(files)) writeFileSync(join(root, file), text);
   };
+  const changeCode = (): void =>
+    appendFileSync(join(root, sourcePath(++changes % 20)), `export function added${changes}(): void {}\n`);
   const reset = (): void => {
     git("reset", "-q", "--hard", "start");
     git("clean", "-qfd");
@@ -65,16 +71,13 @@ function repositoryAt(root: string, seed: number): Workspace {
     return hook;
   };
 
-  git("init", "-q", "-b", "main");
   git("config", "user.name", "Benchmark");
   git("config", "user.email", "benchmark@example.com");
   git("config", "gc.auto", "0");
-  writeFileSync(join(root, ".gitignore"), "node_modules\n");
-  commit();
   change();
   commit();
   git("tag", "start");
   // As a clone would be.
   git("gc", "-q");
-  return { root, cache: join(root, ".git/memlint/cache"), git, change, commit, reset, installHook };
+  return { root, cache: join(root, ".git/memlint/cache"), git, change, changeCode, commit, reset, installHook };
 }
