@@ -30,8 +30,12 @@ export async function checkCode(
   return {
     claims: new Map(guards.map((guard) => [guard.claim, answerTo(guard)])),
     tags: tagsIn(answers.get(tags)),
-    idleCodeGlobs: answers.get(tags)?.idleGlobs ?? [],
+    idleCodeGlobs: await Promise.all((answers.get(tags)?.idleGlobs ?? []).map(masked)),
   };
+}
+
+async function masked(text: string): Promise<string> {
+  return (await (await import("../secrets/scan.ts")).findSensitive(text)).masked;
 }
 
 function faultOf({ pattern, globs }: CodeClaim): string | undefined {

@@ -89,7 +89,7 @@ export function scanner(probes: Probe[]): Scan {
           if (query.once && matched.size > 0) break;
           const line = text.slice(at, endOfLine(text, at));
           const index = matched.has(at) || line.includes("\0") ? -1 : indexIn(line);
-          const value = index < 0 ? undefined : query.read ? query.read(line) : null;
+          const value = index < 0 ? undefined : query.read ? await query.read(line) : null;
           if (value === undefined) continue;
           matched.add(at);
           found.push([query, { file, line: lineAt.get(at) ?? 1, column: index + 1, value }]);

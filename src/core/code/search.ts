@@ -3,6 +3,7 @@ import type { Answer, Query } from "../model/code.ts";
 import { readGlob } from "../model/globs.ts";
 import { isMemoryPath } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";
+import { digestOf } from "../model/words.ts";
 import type { Asked, Known, Listed } from "./update.ts";
 
 /** What the last search found, with the files as they then were. */
@@ -30,7 +31,8 @@ export async function searchCode(source: FileSource, cache: Cache, queries: Quer
   }
 
   const [last] = cache.get<Snapshot>("search", "") ?? [];
-  const keys = queries.map(({ read, ...query }) => JSON.stringify([query, read?.name]));
+  // Globs may come from the configuration, which is not masked, so their text stays out of the cache.
+  const keys = queries.map(({ read, globs, ...query }) => JSON.stringify([query, globs.map(digestOf), read?.name]));
   const asked = new Map(
     queries.map((query, at): [string, Asked] => [keys[at] ?? "", { query, known: last?.answers[keys[at] ?? ""] }]),
   );
@@ -41,7 +43,13 @@ export async function searchCode(source: FileSource, cache: Cache, queries: Quer
     cache.set("search", "", [{ listing, answers }, ""]);
     cache.save();
   }
-  return new Map(queries.map((query, at) => [query, answers[keys[at] ?? ""] as Answer]));
+  return new Map(
+    queries.map((query, at) => {
+      const known = answers[keys[at] ?? ""] as Known;
+      const idleGlobs = query.globs.filter((glob, place) => !known.witnesses[place] && !readGlob(glob).negated);
+      return [query, { ...known, idleGlobs }];
+    }),
+  );
 }
 
 function stampsIn(listing: string): Map<string, string> {

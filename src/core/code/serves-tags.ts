@@ -12,7 +12,7 @@ type TargetInLine = Omit<Target, "line">;
 
 /** Asks for the `serves:` comments in the files that the `code` globs match. */
 export function tagQuery(globs: string[]): Query {
-  return { kind: "text", patterns: ["serves:", "Serves:", "SERVES:"], globs, untracked: true, read: targetsIn };
+  return { kind: "text", patterns: ["serves:", "Serves:", "SERVES:"], globs, untracked: true, read: safeTargetsIn };
 }
 
 export function tagsIn(answer: Answer | undefined): Tag[] {
@@ -20,6 +20,14 @@ export function tagsIn(answer: Answer | undefined): Tag[] {
     ...at,
     targets: (value as TargetInLine[]).map((target) => ({ ...target, line: at.line })),
   }));
+}
+
+/** Source lines are not masked. The scanner takes long to load, so it sees only those with a word that could be a token. */
+async function safeTargetsIn(line: string): Promise<TargetInLine[] | undefined> {
+  const targets = targetsIn(line);
+  if (!targets?.some(({ id }) => id.length >= 16 && /[\dA-Z]/.test(id))) return targets;
+  const { findSensitive } = await import("../secrets/scan.ts");
+  return targetsIn((await findSensitive(line)).masked);
 }
 
 function targetsIn(text: string): TargetInLine[] | undefined {

@@ -13,7 +13,7 @@ export interface Listed {
   stamp: string;
 }
 
-export interface Known extends Answer {
+export interface Known extends Omit<Answer, "idleGlobs"> {
   /** For each glob, one file that it matches, or nothing. While that file is unchanged, the glob is not idle. */
   witnesses: string[];
   /** The same for all the globs together. */
@@ -54,7 +54,6 @@ export async function updateAnswers(
     const witness = witnessOf(known?.witness, (some) => some.scopeOf({ ...query, untracked: true }));
     const answer: Known = {
       matches: known?.matches.filter(({ file }) => isSettled(file)) ?? [],
-      idleGlobs: query.globs.filter((glob, at) => !witnesses[at] && !readGlob(glob).negated),
       unread: [],
       fault: known?.fault,
       isEmpty: witness === "",

@@ -2,6 +2,7 @@ import { type Stamps, stampsHold } from "../host/stamps.ts";
 import type { NoteGlobs } from "../model/notes.ts";
 import type { Role } from "../model/roles.ts";
 import type { FileSource } from "../model/source.ts";
+import { digestOf } from "../model/words.ts";
 import { textOf } from "./files.ts";
 import type { Place } from "./open-layer.ts";
 
@@ -29,7 +30,8 @@ interface Listing {
 
 async function notesOnDisk(place: Place, source: FileSource, globs: NoteGlobs): Promise<Listing> {
   const { root, repository, caches } = place;
-  const version = JSON.stringify(globs);
+  // The configuration is not masked, so its text stays out of the cache.
+  const version = digestOf(JSON.stringify(globs));
   const [known] = caches.files.get<Listing & { stamps: Stamps }>("notes", version) ?? [];
   if (known && stampsHold(root, known.stamps)) return known;
 

@@ -27,7 +27,7 @@ export interface Query<Value = unknown> {
   /** The first match in each file is enough. */
   once?: boolean;
   /** What to keep of a line that matches, or nothing to pass over it. It is cached, so it must be plain data with no secret. */
-  read?(line: string): Value | undefined;
+  read?(line: string): Value | undefined | Promise<Value | undefined>;
 }
 
 export interface Match<Value = unknown> extends Position {

@@ -6,6 +6,8 @@ import { searchCode } from "../../../src/core/code/search.ts";
 import { diskSource } from "../../../src/core/host/disk-source.ts";
 import { findRepository } from "../../../src/core/host/repository.ts";
 import { openCache } from "../../../src/core/load/host/cache.ts";
+import { lint } from "../../../src/index.ts";
+import { githubToken } from "../../support/fake-secrets.ts";
 import { CONTINUITY, fact, findings } from "../../support/layer.ts";
 import { project, repository } from "../../support/project.ts";
 
@@ -115,6 +117,26 @@ test("no line of code reaches the cache", async () => {
   const stored = readdirSync(folder).map((name) => readFileSync(`${folder}/${name}`, "latin1").replaceAll("\0", ""));
   expect(stored.join()).toContain("src/b.ts");
   expect(stored.join()).not.toContain("unusualWord");
+});
+
+test("a token in a glob of the configuration, or in a tag, reaches no cache and no finding", async () => {
+  const globs = {
+    code: ["src", `${githubToken}/**`],
+    notes: [`${githubToken}/*.md`],
+    records: [`${githubToken}/*.md`],
+  };
+  const repo = repository({
+    ...claiming("No."),
+    ".memlint.json": JSON.stringify(globs),
+    "src/b.ts": `// serves: ${githubToken}\n`,
+  });
+  // The list of notes is cached only once the folders have been still for a moment.
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  const results = [await lint({ root: repo.root }), await lint({ root: repo.root, staged: true })];
+  const folder = repo.path(".git/memlint/cache");
+  const stored = readdirSync(folder).map((name) => readFileSync(`${folder}/${name}`, "latin1").replaceAll("\0", ""));
+  expect(results[0].findings.map(({ rule }) => rule)).toContain("dead-claim");
+  expect(stored.join() + JSON.stringify(results)).not.toContain(githubToken);
 });
 
 test("one pass finds what trying each pattern on each line finds", async () => {
