@@ -79,7 +79,7 @@ export function readInRole(path: string, role: Role, source: string, readFrom: R
     const suppressions = readSuppressions(doc(), comments, file.facts?.filter(({ owner }) => owner !== "file") ?? []);
     if (suppressions.length > 0) file.suppressions = suppressions;
   }
-  if (role === "record") file.facts = readRecordFile(source, path);
+  if (role === "record") file.facts = readRecordFile(doc(), path);
   if (isLive || isNote(role)) {
     if (/(?:forbid|require)[*_ ]*[:：]/i.test(source)) file.bullets = readBullets(doc(), path, file.facts ?? []);
     if (!tellsThePast(path) && /ADR|\d[^\s/]{0,200}\.md/i.test(source)) file.citations = readCitations(doc(), path);

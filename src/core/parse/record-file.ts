@@ -1,8 +1,10 @@
 import type { Fact, Target } from "../model/fact.ts";
 import { longRecordId, recordId } from "../model/records.ts";
-import { clipped, oneLine, plainText } from "../model/words.ts";
+import { clipped } from "../model/words.ts";
+import type { Document } from "./document.ts";
 import { idsOf } from "./footer.ts";
 import { numberInName, readRelations } from "./record-names.ts";
+import { cutRecord, type Section } from "./record-sections.ts";
 import { findServes } from "./serves.ts";
 
 /** The words that real records use, by the status that they mean. */
@@ -18,48 +20,43 @@ const STATUSES: Record<string, string[]> = {
 /** Records run to many pages, and every lint reads what is kept of them. This is enough for `recall` to find one. */
 const KEPT_TEXT = 3000;
 
-interface Section {
-  heading: string;
-  line: number;
-  body: string;
-}
-
-/**
- * Reads a file that holds one decision record. A template gives nothing.
- * Only its sections and a few lines matter, so it is cut at its headings and not parsed whole.
- */
-export function readRecordFile(source: string, file: string): Fact[] {
+/** Reads a file that holds one decision record. A template gives nothing. */
+export function readRecordFile(doc: Document, file: string): Fact[] {
+  const { source } = doc;
   const digits = numberInName(file);
   if (Number(digits) === 0 || /\/(?:adr-)?[\dx]+[-_](?:adr[-_])?template\.md$/i.test(file)) return [];
-  const [whole = "", frontMatter = ""] = FRONT_MATTER.exec(source) ?? [];
-  const sections = sectionsOf(blanked(whole) + source.slice(whole.length));
-  const top =
-    sections[1] && !LABEL.test(sections[1].heading) && !/^context/i.test(sections[1].heading) ? sections[1] : undefined;
-  const opening = [sections[0], top].map((section) => section?.body ?? "").join("\n\n");
-  const labelled = sections.filter(({ heading }) => LABEL.test(heading));
+  const { frontMatter, sections } = cutRecord(doc);
+  const [, first] = sections;
+  const top = first && ![LABEL, DETAILS, /^context/i].some((kind) => kind.test(first.heading)) ? first : undefined;
+  const details = sections.filter(({ heading }) => DETAILS.test(heading));
+  const opening = [sections[0], top, ...details].map((section) => section?.body ?? "").join("\n\n");
+  // A deeper `Status` heading than the record's own is about something else, such as an option that was turned down.
+  const ownDepth = Math.min(...sections.filter(({ heading }) => STATUS.test(heading)).map(({ depth }) => depth));
+  const labelled = sections.filter(
+    ({ heading, depth }) => LABEL.test(heading) && !(STATUS.test(heading) && depth > ownDepth),
+  );
 
   // All the places in which a record speaks of itself, as `Label: value` where it has labels.
   const fields = [
-    frontMatter
-      .replace(/["']/g, "")
-      .replace(/\n\s*- /g, ", ")
-      .replace(/:,/g, ":"),
+    frontMatter,
     tablesAsFields(opening),
-    ...labelled.map(({ heading, body }) => `${heading.replace(/:$/, "")}: ${tablesAsFields(body).trim()}`),
-  ].map(plainSentences);
+    ...labelled.map(({ heading, body }) => `${heading.replace(/[:：]$/, "")}: ${tablesAsFields(body).trim()}`),
+  ].map((text) => plainSentences(withInlineLinks(text, source)));
   const rest = sections.filter((section, at) => at > 0 && section !== top && !labelled.includes(section));
   const statements = rest.flatMap(({ heading, body }) =>
     LINKS.test(heading) || /this (?:ADR|decision|record) super[sc]edes/i.test(body)
       ? (plainSentences(body).match(LINKS.test(heading) ? /^(?:super[sc]ede|amend).*/gim : OWN_SUPERSESSION) ?? [])
       : [],
   );
-  const title = plainText(top?.heading ?? /^title: *["']?(.*?)["']?$/m.exec(frontMatter)?.[1] ?? "");
+  const givenTitle = /^title: *(.*)/m.exec(frontMatter)?.[1];
+  const title = givenTitle && top?.depth !== 1 ? doc.words(givenTitle) : (top?.heading ?? "");
   const head = fields.join("\n");
   const relations = readRelations([head, ...(title.match(/\(.*/) ?? []), ...statements].join("\n"), file);
 
   const stated = [...head.matchAll(/(?:^|[·|] *|(?<=\S) (?=Status))(?:status|state) ?[:：][^\p{L}\n]*(.*)/gimu)].map(
     ([, value = ""]) => statusOf(value),
   );
+  for (const { heading, body } of labelled) if (STATUS.test(heading)) stated.push(...laterStatuses(body));
   if (relations.some(({ kind }) => kind === "superseded-by")) stated.push("superseded");
   const line = top?.line ?? 1;
   const formalizes = idsOf(/\bformalizes: *([^·|\n]*)/i.exec(head)?.[1])?.map((id) => ({ id, line, column: 1 }));
@@ -91,41 +88,12 @@ export function readRecordFile(source: string, file: string): Fact[] {
   ];
 }
 
-const FRONT_MATTER = /^---[ \t]*\n(?=[\w#"'])((?:[^\n]*\n){1,200}?)(?:---|\.\.\.)[ \t]*(?=\n|$)/;
-const LABEL = /^(?:status|state|super[sc]ede[sd](?: by)?|amend(?:s|ed by))(?:$|:)/i;
+const LABEL = /^(?:status|state|super[sc]ede[sd](?: by)?|amend(?:s|ed by))(?:$| ?[:：])/i;
+const STATUS = /^stat(?:us|e)(?:$| ?[:：])/i;
+const DETAILS = /^(?:metadata|details|properties)$/i;
 const LINKS = /^(?:links|related|references|more information|see also)/i;
 const OWN_SUPERSESSION = /\bthis (?:ADR|decision|record) super[sc]edes .*/gi;
 const TITLE_NUMBER = /^(?:\[?ADR[-_ ]?#?\d+\]?|\d+(?=[.:)]|\s+[-—–]))[\s:.)—–-]*/i;
-
-function blanked(text: string): string {
-  return text.replace(/[^\n]+/g, "");
-}
-
-/** The text before the first heading is the first section. Code fences and comments are left out. */
-function sectionsOf(source: string): Section[] {
-  const lines = source.split("\n");
-  const sections: Section[] = [{ heading: "", line: 1, body: "" }];
-  let closer: string | undefined;
-  for (const [at, line] of lines.entries()) {
-    if (closer) {
-      if (closer === "-->" ? line.includes(closer) : line.trimStart().startsWith(closer)) closer = undefined;
-      continue;
-    }
-    closer = /^\s*(```+(?!.*`)|~~~+)/.exec(line)?.[1] ?? (/^\s*<!--(?!.*-->)/.test(line) ? "-->" : undefined);
-    if (closer || /^(?:={3,}|-{3,})\s*$/.test(line)) continue;
-    const isUnderlined =
-      /^\w/.test(line) && !lines[at - 1] && /^(?:={3,}|-{3,})\s*$/.test(lines[at + 1] ?? "") && !/^\w+:\s/.test(line);
-    const heading = isUnderlined ? line : /^ {0,3}#{1,6}\s(.*)/.exec(line)?.[1];
-    if (heading === undefined) (sections.at(-1) as Section).body += `${line.replace(/<!--(?:(?!<!--).)*?-->/g, "")}\n`;
-    else
-      sections.push({
-        heading: oneLine(heading).replace(/\*\*|^(?:[^\p{L}\d[`]+|\d\.? (?=status$))| #+$/giu, ""),
-        line: at + 1,
-        body: "",
-      });
-  }
-  return sections;
-}
 
 /** A table has its labels either in its first row or in its first column. */
 function tablesAsFields(text: string): string {
@@ -147,9 +115,27 @@ function tablesAsFields(text: string): string {
   });
 }
 
+/** Gives `[text][label]` the target of its definition. */
+function withInlineLinks(text: string, source: string): string {
+  if (!text.includes("][")) return text;
+  const definitions = [...source.matchAll(/^ {0,3}\[([^[\]]+)\]: *<?([^\s>]+)/gm)];
+  const targets = new Map(definitions.map(([, label = "", target]) => [label.toLowerCase(), target]));
+  return text.replace(/\[([^[\]]*)\]\[([^[\]]*)\]/g, (link, words: string, label: string) => {
+    const target = targets.get((label || words).toLowerCase());
+    return target ? `[${words}](${target})` : link;
+  });
+}
+
+/** Text struck in HTML, the tags that only style text, an emoji's name, an alert's marker, an unticked choice and a tick. */
+const NO_WORDS =
+  /<(del|s|strike)>[^<]*<\/\1>|<\/?(?:span|font|b|i|em|strong|mark|kbd)\b[^<>]*>|(?<!\w):[a-z_]+:|\[![A-Z]+\]|[-*+] \[ \].*\n?|\[[xX]\] /g;
+
 /** Each paragraph, bullet or labelled line on one line, without emphasis, code marks and struck words. */
 function plainSentences(markdown: string): string {
   return markdown
+    .replace(/^([-*+] )?(?:\*\*|__)?status(?::?(?:\*\*|__):?|:) *\n\s*(?:[-*+] )?(?![\w *]{3,20}:)/gim, "$1Status: ")
+    .replace(/<br ?\/?>/gi, "\n")
+    .replace(NO_WORDS, "")
     .replace(/~~[^~]*~~|\*\*|__|`|^ *> ?|(?<!\w)_|_(?!\w)|\*(?! )|(?<=\S)\*/gm, "")
     .replace(/(?<=\S) *\n *(?![\n\-*+] |\n| |[\w -]{3,20}:|(?:Super[sc]ede|Amend))/g, " ")
     .replace(/^ *[-*+] /gm, "");
@@ -160,6 +146,17 @@ function statusOf(value: string): string | undefined {
   if (/^\W*super[sc]eded (?:in part|partially|partly)|^\W*part(?:ially|ly) super/.test(lower)) return "accepted";
   const word = /[a-z]+/.exec(lower)?.[0] ?? "";
   return Object.keys(STATUSES).find((status) => STATUSES[status]?.includes(word));
+}
+
+/** A status section may tell a history: `Accepted → Deprecated`, or one dated line for each step. */
+function laterStatuses(body: string): (string | undefined)[] {
+  const steps = body.split("\n").flatMap((line) => {
+    const plain = plainSentences(line);
+    const [, ...afterArrows] = plain.split(/→|->/);
+    const isDatedStep = /^\W*(?:\d{4}[-\d]*\W+\w+\W*$|\w+\W+(?:(?:on|in|since) )?\d{4}[-\d]*\W*$)/.test(plain);
+    return isDatedStep ? [plain] : afterArrows.filter((step) => /^\W*\w+(?:\W*$|\W+\d)/.test(step));
+  });
+  return steps.map(statusOf);
 }
 
 function titleInName(file: string): string {

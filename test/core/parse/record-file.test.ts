@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { readRecordFile } from "../../../src/core/parse/record-file.ts";
+import { parseFile } from "../../../src/core/parse/file.ts";
 
-const read = (text, name = "0005-use-a-queue.md") => readRecordFile(text, `docs/adr/${name}`)[0];
+const read = (text, name = "0005-use-a-queue.md") =>
+  parseFile(`docs/adr/${name}`, "record", text, (_key, parse) => parse()).facts[0];
 const withStatus = (status) =>
   `# 5. Use a queue\n\n## Status\n\n${status}\n\n## Context\n\nStatus: rejected jobs pile up.\n`;
 
@@ -25,6 +26,27 @@ test.each([
   ["| Status | Date |\n|:--|:--|\n| Rejected | 2026-01-02 |\n\n## Context\n", "rejected"],
   ["# Queue\n\n| Field | Value |\n|--|--|\n| Date | today |\n| **Status** | Obsolete |\n", "deprecated"],
   ["# Queue\n\n```md\n## Status\nRejected\n```\n", undefined],
+  ["# Queue\n\n```\n```js\n## Status\nRejected\n```\n\n## Status\n\nAccepted\n", "accepted"],
+  ["# Queue\n\n- ```sh\n  # Status: rejected\n  ```\n\n## Status\n\nDeprecated\n", "deprecated"],
+  ["# Queue\n\n    ```\n\n## Status\n\nDeprecated\n", "deprecated"],
+  ["Очередь\n===\n\n**Status**\n--\n\nRejected\n", "rejected"],
+  ["# Queue\n\n## Status\n\nRejected\n---\n\n## Context\n", "rejected"],
+  ["# Queue\n\nDate: today\nStatus: Rejected\n---\n", "rejected"],
+  ["# Queue\n\n## *Status* {#status}\n\nRejected\n", "rejected"],
+  ["# Queue\n\n## Status：Rejected\n", "rejected"],
+  ["# Queue\n\n**Status**\n\nRejected\n", "rejected"],
+  ["# Queue\n\n- Status:\n  - Rejected\n", "rejected"],
+  ["# Queue\n\n## Metadata\n\nDate: today<br>Status: Rejected\n", "rejected"],
+  ["# Queue\n\nStatus | Date\n--|--\nRejected | today\n", "rejected"],
+  ['+++\nstatus = "rejected"\n+++\n', "rejected"],
+  ["---\n# Optional\n# superseded_by: 0007\nstatus: accepted\n---\n# Queue\n", "accepted"],
+  [`${withStatus("Accepted")}\n### Kafka\n\n#### Status\n\nRejected\n`, "accepted"],
+  [withStatus("- [ ] Proposed\n- [x] Accepted\n- [ ] Deprecated"), "accepted"],
+  [withStatus(":warning: <del>Accepted</del> <b>Deprecated</b>"), "deprecated"],
+  [withStatus("> [!WARNING]\n> Deprecated"), "deprecated"],
+  [withStatus("Accepted → Deprecated"), "deprecated"],
+  [withStatus("2020-01-02: Accepted\n2022-01-02: Deprecated"), "deprecated"],
+  [withStatus("Accepted\n\nRejected in 2020 were the queues of two vendors."), "accepted"],
 ])("the status of %j is %s", (text, status) => expect(read(text).status).toBe(status));
 
 describe("what a record says of others", () => {
@@ -37,6 +59,7 @@ describe("what a record says of others", () => {
       "supersedes adr-0002, supersedes adr-0003",
     ],
     ["Accepted; this ADR supersedes ADR-002.", "supersedes adr-0002"],
+    ["Superseded by [the table][t]\n\n[t]: 0007-table.md", "superseded-by adr-0007"],
     ["Superseded by [ADR-007]", "superseded-by adr-0007"],
     ["Accepted. Supersedes\nnothing. Extends ADR 0002.", ""],
     ["Accepted. Does not supersede ADR 0002.", ""],
@@ -66,6 +89,7 @@ describe("what a record says of others", () => {
 test.each([
   ["011-use-a-queue.md", "## Context\n", "adr-0011", "Use a queue"],
   ["ADR-7_queue.md", "# ADR-7: Use `one` queue\n", "adr-0007", "Use one queue"],
+  ["3-queue.md", "---\ntitle: Q &amp; A\n---\n## Summary\n", "adr-0003", "Q & A"],
   ["2026-01-02-queue.md", "# 3 queues\n", "adr-2026-01-02-queue", "3 queues"],
   ["20260102-queue.md", '---\ntitle: "Queue"\n---\n', "adr-20260102-queue", "Queue"],
 ])("%s has an id and a title", (name, text, id, title) => expect(read(text, name)).toMatchObject({ id, title }));
