@@ -19,7 +19,7 @@ import { CONFIG, CONTINUITY } from "../core/model/layout.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { addedConfigSecrets } from "./credentials.ts";
-import { findDroppedGuards } from "./dropped.ts";
+import { findDroppedGuards, withDroppedGuardsReported } from "./dropped.ts";
 import { needsHistory, runRules } from "./engine.ts";
 import { findLostFacts } from "./lost-facts.ts";
 import { markOldFindings, oldDamageIn, type Parent } from "./old-findings.ts";
@@ -73,11 +73,12 @@ export async function inspectChange(
     outside,
     change: changeBetween(graphs, graph, files),
     lost: await findLostFacts({ repository, caches, graph }, comparison.merges, comparison.commits?.split("..")[1]),
-    dropped: await findDroppedGuards(layer, graphs),
+    dropped: await findDroppedGuards(layer, config, parents),
     credentials: await addedConfigSecrets(place, repository, comparison, files),
     isOldDamage: oldDamageIn(graphs),
   };
-  return { layer, findings: await markOldFindings(runRules(context, config, rules), layer, parents, rules), unchecked };
+  const findings = runRules(context, withDroppedGuardsReported(config, parents), rules);
+  return { layer, findings: await markOldFindings(findings, layer, parents, rules), unchecked };
 }
 
 /** What to say if the project has a layer, and the state that is linted does not. */
@@ -90,13 +91,17 @@ function uncheckedLayer(root: string, repository: Repository, { after }: Compari
   return `memory/ was not checked, since ${why}. \`memlint lint\` checks what is on the disk.`;
 }
 
-/** A change that renames a folder also renames it in the globs, so the parent needs its own as well. */
-async function withOldGlobs(config: Config, parent: Omit<OpenLayer, "graph">): Promise<Config> {
-  // A change that mends a broken configuration must not fail on the old one.
-  const old = await lintConfig(parent).catch((): Config => ({}));
-  const both = (key: "code" | "notes" | "records"): string[] => [
-    ...new Set([...(old[key] ?? []).filter((glob) => !glob.startsWith("!")), ...(config[key] ?? [])]),
-  ];
+/** A change that mends a broken configuration must not fail on the old one. */
+async function configOfParent(parent: Omit<OpenLayer, "graph">): Promise<Config> {
+  return parent.source.files.has(CONFIG) ? lintConfig(parent).catch(() => ({})) : {};
+}
+
+/** A change may rename a folder in the globs, or take a note away, so the parent gets every file that either state names. */
+function withOldGlobs(config: Config, old: Config): Config {
+  const both = (key: "code" | "notes" | "records"): string[] =>
+    [...new Set([...(old[key] ?? []), ...(config[key] ?? [])])].filter(
+      (glob) => !glob.startsWith("!") || [old, config].every((state) => state[key]?.includes(glob)),
+    );
   return { ...config, code: both("code"), notes: both("notes"), records: both("records") };
 }
 
@@ -105,7 +110,8 @@ async function openParents(layer: OpenLayer, { parents }: Comparison, newConfig:
   const { files } = layer.graph.layer;
   const opened: Parent[] = [];
   for (const { source, differences } of parents) {
-    const config = differences.has(CONFIG) ? await withOldGlobs(newConfig, { ...layer, source }) : newConfig;
+    const old = differences.has(CONFIG) ? await configOfParent({ ...layer, source }) : newConfig;
+    const config = old === newConfig ? old : withOldGlobs(newConfig, old);
     await addNotes(layer, source, config);
     // A symbolic link has no version, and what it leads to may differ.
     const isShared = (path: string): boolean => !differences.has(path) && layer.source.files.get(path) !== undefined;
@@ -117,6 +123,7 @@ async function openParents(layer: OpenLayer, { parents }: Comparison, newConfig:
       source,
       differences,
       config,
+      ownRules: old.rules,
       graph: isSame ? layer.graph : buildGraph(assemble([...shared, ...own])),
     });
   }

@@ -18,7 +18,10 @@ export interface Parent {
   source: FileSource;
   graph: Graph;
   differences: Differences;
+  /** The configuration after the change, with the globs of both states. */
   config: Config;
+  /** The levels that the parent's own configuration gave to rules. */
+  ownRules: Config["rules"];
 }
 
 /** Tells whether a file was already conflicted or unreadable in a parent. */

@@ -37,6 +37,28 @@ test.each([
   [REQUIRE, "require: `SIZE = 10;` in `src/a.ts`"],
 ])("%s is kept by %s", async (before, after) => expect(await dropped(note(before), note(after))).toEqual([]));
 
+const levels = (rules) => ({ ".memlint.json": JSON.stringify({ rules }) });
+
+test.each([
+  [
+    levels({ "forbidden-code": "off" }),
+    'forbidden-code was set to "off", so these are no longer checked: forbid: `eval(`.',
+  ],
+  [levels({ "forbidden-code": "info" }), "no longer reported as errors"],
+  [{ ...levels({ "dropped-guard": "off" }), ...note("nothing") }, "is no longer checked"],
+  [{ ".memlint.json": '{ "notes": ["!CLAUDE.md"] }', "AGENTS.md": "# Notes\n" }, "is no longer checked"],
+])("the configuration %j drops a guard", async (after, loss) => {
+  expect(await dropped(note(FORBID), after)).toEqual([expect.stringContaining(loss)]);
+});
+
+test.each([
+  [{}, levels({ "required-code": "off" })],
+  [levels({ "forbidden-code": "off" }), levels({ "forbidden-code": "warning" })],
+  [levels({ "dropped-guard": "off" }), note("nothing")],
+])("from %j to %j no guard is reported", async (before, after) => {
+  expect(await dropped({ ...note(FORBID), ...before }, after)).toEqual([]);
+});
+
 test("a claim may move to a fact, and follow its folder", async () => {
   const moved = { "CLAUDE.md": null, [CONTINUITY]: fact("no-eval", "No.\n  - forbid: `eval(` in `lib/**`") };
   expect(await dropped(note(FORBID), { ...moved, "src/a.ts": null, "src/b.ts": null, "lib/a.ts": "\n" })).toEqual([]);

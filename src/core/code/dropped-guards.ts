@@ -1,8 +1,9 @@
+import type { Config } from "../config/config.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Guard, guardsOf, patternOf } from "../graph/guards.ts";
 import { type CodeClaim, type Fact, hasId, isInForce, isSuperseded, nameOf } from "../model/fact.ts";
 import { globMatcher, readGlob } from "../model/globs.ts";
-import { isMemoryPath } from "../model/layout.ts";
+import { CONFIG, isMemoryPath } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
 import type { DroppedGuard } from "../model/outside.ts";
 import { topOf, within } from "../model/position.ts";
@@ -46,6 +47,27 @@ export function droppedGuards(before: Graph, after: Graph, source: FileSource): 
   });
 }
 
+/** The rule that reports a broken claim of each kind. */
+const RULES = { forbid: "forbidden-code", require: "required-code" } as const;
+
+/** From the weakest to the strongest. Both rules are errors unless the configuration says otherwise. */
+const LEVELS = ["off", "info", "warning", "error"];
+
+/** The rules that held claims `before`, and that the configuration has since turned down or off. Each gives one result. */
+export function loweredRules(before: Graph, oldLevels: Config["rules"], levels: Config["rules"]): DroppedGuard[] {
+  return [...groupBy(guardsOf(before), ({ claim }) => claim.kind)].flatMap(([kind, guards]) => {
+    const [was = "error", is = "error"] = [oldLevels?.[RULES[kind]], levels?.[RULES[kind]]];
+    if (!guards[0] || LEVELS.indexOf(is) >= LEVELS.indexOf(was)) return [];
+    const fate = is === "off" ? "checked" : `reported as ${was}s`;
+    const claims = listed(
+      guards.map(({ claim }) => `${kind}: ${patternOf(claim)}`),
+      3,
+    );
+    const what = `${RULES[kind]} was set to "${is}", so these are no longer ${fate}: ${claims}.`;
+    return { fact: guards[0].fact, at: topOf(CONFIG), what };
+  });
+}
+
 function isInvariant(fact: Fact): boolean {
   return fact.kind === "invariant" && fact.place === "live" && isInForce(fact);
 }
@@ -63,7 +85,7 @@ function fateOf(old: Fact, now: Fact | undefined): string | undefined {
 
 /** A suppression comment on the fact silences every finding of its claim. */
 function isSwitchedOff(graph: Graph, { fact, claim }: Guard): boolean {
-  const rule = claim.kind === "forbid" ? "forbidden-code" : "required-code";
+  const rule = RULES[claim.kind];
   return (graph.fileAt(fact.file)?.suppressions ?? []).some(
     ({ rules, lines: [first, last] = [0, Infinity] }) =>
       rules.includes(rule) && first <= claim.line && fact.line <= last,
