@@ -1,4 +1,6 @@
 import {
+  accessSync,
+  constants,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -13,7 +15,6 @@ import { dirname, join } from "node:path";
 import { MemlintError, messageOf } from "../../core/model/errors.ts";
 import { clearOldRuns, ownerFile, ownerName } from "./leftovers.ts";
 
-const runs = "memlint/runs";
 const reports = ["completion-report.json", "repair-failed-report.json"];
 const contents = [
   "logs",
@@ -38,7 +39,8 @@ export interface RunFolder {
 }
 
 export function openRunFolder(gitDir: string, out: string | undefined): RunFolder {
-  const path = create(gitDir, out);
+  const runs = runsFolder(gitDir);
+  const path = create(runs, out);
   const write = (name: string, content: Buffer | string): void => {
     mkdirSync(dirname(join(path, name)), { recursive: true });
     writeFileSync(join(path, `${name}.partial`), content);
@@ -52,13 +54,24 @@ export function openRunFolder(gitDir: string, out: string | undefined): RunFolde
     writeJson: (name, value) => write(name, `${JSON.stringify(value, null, 2)}\n`),
     close() {
       if (out === undefined) rmSync(join(path, ownerFile), { force: true });
-      return clearOldRuns(join(gitDir, runs));
+      return clearOldRuns(runs);
     },
   };
 }
 
-function create(gitDir: string, out: string | undefined): string {
-  const folder = out ?? join(gitDir, runs);
+/** After a run in a container, root may own `.git/memlint`. Other users then get a folder of their own beside it. */
+function runsFolder(gitDir: string): string {
+  const usual = join(gitDir, "memlint", "runs");
+  try {
+    accessSync([usual, dirname(usual)].find(existsSync) ?? gitDir, constants.R_OK | constants.W_OK | constants.X_OK);
+    return usual;
+  } catch {
+    return join(gitDir, `memlint-runs-${process.getuid?.()}`);
+  }
+}
+
+function create(runs: string, out: string | undefined): string {
+  const folder = out ?? runs;
   try {
     mkdirSync(folder, { recursive: true });
     const time = new Date()

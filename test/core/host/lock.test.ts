@@ -15,6 +15,16 @@ function asOrdinaryUser(repo) {
   return (...args) => repo.run(process.execPath, [copy.path("dist/cli/memlint.cjs"), ...args], user);
 }
 
+test("verify runs when .git/memlint cannot be written", () => {
+  const repo = repository({ [CONTINUITY]: fact("a-b") });
+  repo.memlint();
+  const memlint = asOrdinaryUser(repo);
+  repo.run("chmod", ["-R", "a-w", ".git/memlint"]);
+  const result = memlint("verify", "--tests", "test -d memory");
+  repo.run("chmod", ["-R", "u+w", ".git/memlint"]);
+  expect(result).toMatchObject({ status: 0, stderr: "" });
+});
+
 test.each([".git/memlint", ".git"])("writes and checks go on when %s cannot be written", (folder) => {
   const repo = repository({ [CONTINUITY]: fact("a-b") });
   repo.memlint();
