@@ -38,7 +38,7 @@ interface Departure {
 
 /**
  * Points the links to some facts, which are about to be removed, at the copies that stay.
- * A link can lead to a thread's file, or to an anchor in a fact. Logs are history, and keep their links.
+ * A link can lead to a thread's file, or to an anchor in a fact.
  */
 export async function redirectLinks(
   draft: Draft,
@@ -114,11 +114,14 @@ function linkingFiles(draft: Draft, targets: string[]): string[] {
   const documents = [...draft.source.code.list([""]).keys()].filter(
     (file) => !draft.source.roleOf(file) && /\.(?:md|markdown|mdx)$/i.test(file),
   );
-  const outside: string[] = [];
-  for (const [file, content] of draft.source.code.read(documents)) {
-    const text = "fault" in content ? undefined : decode(content);
-    if (namesTarget(text ?? "")) outside.push(file);
+  const linking = new Set(targets);
+  const edited = new Set(draft.writes.map(({ path }) => path));
+  for (const file of edited) if (namesTarget(draft.stored(file) ?? "")) linking.add(file);
+  const unedited = draft.graph.layer.files.map(({ path }) => path).filter((file) => !edited.has(file));
+  for (const contents of [draft.source.read(unedited), draft.source.code.read(documents)]) {
+    for (const [file, content] of contents) {
+      if (!("fault" in content) && namesTarget(decode(content) ?? "")) linking.add(file);
+    }
   }
-  const inside = draft.graph.layer.files.filter(({ role }) => role !== "log").map(({ path }) => path);
-  return [...inside, ...outside].filter((file) => targets.includes(file) || namesTarget(draft.stored(file) ?? ""));
+  return [...linking];
 }

@@ -5,23 +5,24 @@ import { faded, linksOf, now, QUARTER } from "../support/moves.ts";
 
 const THREAD = "memory/open-threads/thread-a-b.md";
 
-test("links to a thread's file follow it to the archive and back, from every file but a log", async () => {
+test("links to a thread's file follow it to the archive and back, from every file", async () => {
   const linking = {
     [CONTINUITY]: `${fact("c-d", '[a](open-threads/thread-a-b.md) [b] <a href="./open-threads/thread-a-b.md">c</a>', { tier: "core" })}- [ ] No footer: [d](open-threads/thread-a-b.md)\n\n[b]: open-threads/thread-a-b.md\n`,
     "memory/open-threads/thread-e-f.md": fact("e-f", "[ ] After [a](thread-a-b.md)"),
     "memory/vision.md": `${vision()["memory/vision.md"]}\n[a](open-threads/thread-a-b.md)\n`,
     "memory/archive/2026-Q1.md": "[a](../open-threads/thread-a-b.md)\n",
     "docs/guide/plan.md": "See [a](../../memory/open-threads/thread-a-b.md).\r\n",
+    "CLAUDE.md": "[a](memory/open-threads/thread-a-b.md)\n",
+    [logFile(3)]: `[a](../open-threads/thread-a-b.md)\n\n${references("(none)")}`,
   };
-  const log = `${references("(none)")}\n[a](../open-threads/thread-a-b.md)\n`;
-  const folder = faded("", { ...linking, [THREAD]: fact("a-b", "[x] Done"), [logFile(3)]: log });
+  const folder = faded("", { ...linking, [THREAD]: fact("a-b", "[x] Done") });
   const targets = () =>
     new Set(Object.keys(linking).flatMap((file) => linksOf(folder, file).map((link) => link.split(" → ")[1])));
 
   await archive({ root: folder.root, now, ids: ["a-b"] });
   expect(targets()).toEqual(new Set([`${QUARTER}#a-b`]));
   expect(folder.read(QUARTER)).toContain('\n\n<a id="a-b"></a>\n\n- [x] Done\n');
-  expect([await findings(folder, { rules: ["broken-link"] }), folder.read(logFile(3))]).toEqual([[], log]);
+  expect(await findings(folder, { rules: ["broken-link"] })).toEqual([]);
 
   await archive({ root: folder.root, now, ids: ["a-b"], restore: true });
   expect(targets()).toEqual(new Set([THREAD]));
