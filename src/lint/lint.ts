@@ -8,7 +8,7 @@ import { hasId } from "../core/model/fact.ts";
 import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
 import type { MissingHistory } from "../core/model/name.ts";
 import { alreadyThere } from "./already-there.ts";
-import { ruleOf, selectRules } from "./catalog.ts";
+import { ruleNames, ruleOf, selectRules } from "./catalog.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { needsHistory, runRules } from "./engine.ts";
@@ -70,7 +70,7 @@ const WHY_UNCHECKED: Record<MissingHistory, string> = {
 };
 
 async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<Inspection> {
-  const baseline = await readBaseline(layer.root, { source: layer.source, cache: layer.caches.files });
+  const baseline = await readBaseline(layer.root, { source: layer.source, cache: layer.caches.files }, ruleNames);
   saveCaches(layer);
   // Older findings use up the baseline first, so that it cannot cover for one that a change adds.
   const candidates = findings.filter(canBeAccepted).sort((a, b) => Number(!a.preexisting) - Number(!b.preexisting));

@@ -74,10 +74,12 @@ function wanted(issue: z.core.$ZodIssue): string {
 const baseline = z.object({ version: z.literal(1), accepted: z.array(z.string()) });
 
 /** The identities of the accepted findings. One that stands twice accepts two. */
-export function parseBaseline(source: string): string[] {
+export function parseBaseline(source: string, rules: string[]): string[] {
+  const advice = "Restore it from git, or write it anew with `memlint lint --write-baseline`.";
   const { data } = baseline.safeParse(parseJson(BASELINE, source));
-  if (data) return data.accepted;
-  throw new MemlintError(
-    `${BASELINE} is not a version 1 baseline. Write it anew with \`memlint lint --write-baseline\`.`,
-  );
+  if (!data) throw new MemlintError(`${BASELINE} is not a version 1 baseline. ${advice}`);
+  const entries = data.accepted.map((entry) => entry.trim());
+  const damaged = entries.findIndex((entry) => !rules.includes(entry.split(" ", 1)[0] ?? ""));
+  if (damaged < 0) return entries;
+  throw new MemlintError(`${BASELINE}: entry ${damaged + 1} does not start with a rule's name and a space. ${advice}`);
 }

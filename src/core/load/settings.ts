@@ -22,8 +22,9 @@ export async function readConfig(root: string, from?: SettingsSource, sections: 
   return (await readSettings(root, CONFIG, parse, from, `${CONFIG} ${Object.keys(sections)}`)) ?? {};
 }
 
-export async function readBaseline(root: string, from: SettingsSource): Promise<string[]> {
-  const parse = async (text: string): Promise<string[]> => (await import("../config/schema.ts")).parseBaseline(text);
+export async function readBaseline(root: string, from: SettingsSource, rules: string[]): Promise<string[]> {
+  const parse = async (text: string): Promise<string[]> =>
+    (await import("../config/schema.ts")).parseBaseline(text, rules);
   // Version 0.1.0 stored identities with their masks.
   return ((await readSettings(root, BASELINE, parse, from)) ?? []).map(withoutMasks);
 }

@@ -27,6 +27,10 @@ export function readPolicy(doc: Document): { policy: Partial<Policy>; problems: 
     problems.push({ rule: "malformed-policy", line, column, key, message });
   };
 
+  if (doc.source.trim() === "") {
+    const message = "This file is empty. Restore it from git, or delete it to use the default settings.";
+    problems.push({ rule: "malformed-policy", line: 1, column: 1, message });
+  }
   const pairs = pairsOf(doc);
   const keys = new Set(pairs.filter(({ form }) => form !== "example").map(({ key }) => key));
   for (const pair of pairs) {
