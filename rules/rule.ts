@@ -80,6 +80,8 @@ export interface Rule {
   needsPerson?: "drift" | "contradiction";
   /** Neither a baseline nor a conflict in the file can silence it. */
   neverAccepted?: true;
+  /** The rule that once reported its findings. A baseline may still hold them under that name. */
+  formerly?: string;
   /**
    * No writer may cause one of its errors. While there is one already, `moves` also refuses the writers that move text,
    * and `all` refuses every writer.

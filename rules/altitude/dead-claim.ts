@@ -14,6 +14,7 @@ interface Cause {
 export default defineRule({
   name: "dead-claim",
   severity: "warning",
+  formerly: "forbidden-code",
   looksOutside: true,
   needsPerson: "drift",
   *check({ graph, outside }) {

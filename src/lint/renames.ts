@@ -2,6 +2,7 @@ import type { Differences } from "../core/host/differences.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
 import type { FileSource } from "../core/model/source.ts";
 import { alreadyThere } from "./already-there.ts";
+import { ruleOf } from "./catalog.ts";
 
 // A finding about no fact is known by its rule, its file and its key. When a file is renamed, the other two remain.
 
@@ -20,10 +21,13 @@ export function movedWithTheirFile(findings: Diagnosis[], earlier: Diagnosis[], 
   return [...alreadyThere(unplaced(findings, "after"), unplaced(earlier, "before"))].map(({ original }) => original);
 }
 
-/** Those of `findings` that one of a baseline's `unused` entries accepts under the name of a file that is gone. */
+/** Those of `findings` that one of a baseline's `unused` entries accepts under an old name: that of their former rule, or of a file that is gone. */
 export function acceptedUnderOldName(findings: Diagnosis[], unused: string[], source: FileSource): Diagnosis[] {
   const left = [...unused];
   return findings.filter(({ identity, rule, file }) => {
+    const { formerly } = ruleOf({ rule });
+    const underOldRule = formerly ? left.indexOf(formerly + identity.slice(rule.length)) : -1;
+    if (underOldRule >= 0) return left.splice(underOldRule, 1).length > 0;
     const [start, key] = [`${rule} `, identity.slice(`${rule} ${file}`.length)];
     if (key === "" || identity !== start + file + key) return false;
     const at = left.findIndex((entry) => {
