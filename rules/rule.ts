@@ -99,11 +99,11 @@ export function defineRule(rule: Rule): Rule {
 }
 
 /** The faults of one kind that were found while the files were parsed. */
-export function readingProblems(graph: Graph, rule: Problem["rule"]): Report[] {
+export function readingProblems(graph: Graph, kind: Problem["kind"]): Report[] {
   return graph.layer.files
     .filter(({ problems }) => problems)
     .flatMap(({ path, role, problems = [] }) => problems.map((problem) => ({ ...problem, role, file: path })))
-    .filter((problem) => problem.rule === rule)
+    .filter((problem) => problem.kind === kind)
     .map(({ file, role, line, column, id, key, message }) => ({
       at: { file, line, column },
       about: id,

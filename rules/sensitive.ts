@@ -4,14 +4,14 @@ import type { Sensitive } from "../src/core/model/sensitive.ts";
 import type { Masked, Report } from "./rule.ts";
 
 /** What was masked when the memory files were read. */
-export function maskedInMemory(graph: Graph, rule: Sensitive["rule"]): Masked[] {
+export function maskedInMemory(graph: Graph, category: Sensitive["category"]): Masked[] {
   return graph.layer.files
     .filter(
       ({ path, role, sensitive }) =>
-        sensitive && (isMemoryPath(path) || (rule === "secret-material" && role === "instructions")),
+        sensitive && (isMemoryPath(path) || (category === "credential" && role === "instructions")),
     )
     .flatMap(({ path, sensitive = [] }) => sensitive.map((found) => ({ ...found, file: path })))
-    .filter((found) => found.rule === rule);
+    .filter((found) => found.category === category);
 }
 
 export function sensitiveReport(masked: Masked, cure: string, isMemory = true): Report {

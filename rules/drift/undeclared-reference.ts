@@ -1,4 +1,4 @@
-import { isReworded, usedBy, wordsOf } from "../../src/core/graph/change.ts";
+import { comparableWords, isReworded, usedBy } from "../../src/core/graph/change.ts";
 import { isClosed } from "../../src/core/model/fact.ts";
 import { topOf, within } from "../../src/core/model/position.ts";
 import { listed } from "../../src/core/model/words.ts";
@@ -20,7 +20,8 @@ export default defineRule({
       if (fact.place !== "live" || used.has(fact)) return [];
       if (before.length === 0) return names.has(fact.footer?.origin ?? "") ? [] : [{ fact, what: "created" }];
       if (isClosed(fact) && !before.some(isClosed)) return [{ fact, what: "closed" }];
-      return isReworded(graph, edit) && !before.some((old) => onlyShrinks(wordsOf(graph, old), wordsOf(graph, fact)))
+      return isReworded(graph, edit) &&
+        !before.some((old) => onlyShrinks(comparableWords(graph, old), comparableWords(graph, fact)))
         ? [{ fact, what: "reworded" }]
         : [];
     });

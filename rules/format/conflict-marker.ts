@@ -5,5 +5,5 @@ export default defineRule({
   severity: "error",
   neverAccepted: true,
   stopsEdits: "all",
-  check: ({ graph }) => readingProblems(graph, "conflict-marker"),
+  check: ({ graph }) => readingProblems(graph, "conflict"),
 });

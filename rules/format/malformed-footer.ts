@@ -4,5 +4,5 @@ export default defineRule({
   name: "malformed-footer",
   severity: "error",
   stopsEdits: "moves",
-  check: ({ graph }) => readingProblems(graph, "malformed-footer"),
+  check: ({ graph }) => readingProblems(graph, "footer"),
 });

@@ -4,5 +4,5 @@ export default defineRule({
   name: "malformed-policy",
   severity: "error",
   stopsEdits: "moves",
-  check: ({ graph }) => readingProblems(graph, "malformed-policy"),
+  check: ({ graph }) => readingProblems(graph, "policy"),
 });

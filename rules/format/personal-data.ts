@@ -6,7 +6,7 @@ export default defineRule({
   severity: "warning",
   reportsMasked: true,
   check: ({ graph }) =>
-    maskedInMemory(graph, "personal-data").map((masked) =>
+    maskedInMemory(graph, "personal").map((masked) =>
       sensitiveReport(masked, "Remove it, or replace it with a placeholder."),
     ),
 });

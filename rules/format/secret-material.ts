@@ -7,7 +7,7 @@ export default defineRule({
   neverAccepted: true,
   reportsMasked: true,
   check: ({ graph, credentials = [] }) =>
-    [...maskedInMemory(graph, "secret-material"), ...credentials].map((masked) =>
+    [...maskedInMemory(graph, "credential"), ...credentials].map((masked) =>
       sensitiveReport(
         masked,
         "Replace it with (REDACTED), and rotate it if it was ever committed or shared.",

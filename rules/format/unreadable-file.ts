@@ -5,5 +5,5 @@ export default defineRule({
   severity: "error",
   neverAccepted: true,
   stopsEdits: "all",
-  check: ({ graph }) => readingProblems(graph, "unreadable-file"),
+  check: ({ graph }) => readingProblems(graph, "unreadable"),
 });

@@ -4,5 +4,5 @@ export default defineRule({
   name: "version-manifest",
   severity: "error",
   stopsEdits: "moves",
-  check: ({ graph }) => readingProblems(graph, "version-manifest"),
+  check: ({ graph }) => readingProblems(graph, "manifest"),
 });

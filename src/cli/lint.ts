@@ -8,7 +8,7 @@ import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis, Summary } from "../core/model/finding.ts";
 import { BASELINE, CONTINUITY } from "../core/model/layout.ts";
 import type { OptionTable, ValuesOf } from "../core/model/options.ts";
-import { inert } from "../core/model/terminal.ts";
+import { printable } from "../core/model/terminal.ts";
 import { listed, plural } from "../core/model/words.ts";
 import { type LintOptions, lint } from "../lint/commands.ts";
 import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
@@ -58,7 +58,7 @@ async function runLint(flags: LintFlags): Promise<void> {
   }
   if (flags.fix) {
     const { note, isRefused } = await (await import("../write/fix-findings.ts")).fixBeforeLint({ root, cache, rules });
-    if (note) writeNote(inert(note));
+    if (note) writeNote(printable(note));
     if (isRefused) process.exitCode = 1;
   }
   if (flags.writeBaseline) {

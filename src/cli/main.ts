@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { packageVersion } from "../core/host/package.ts";
 import { MemlintError, messageOf } from "../core/model/errors.ts";
-import { inert } from "../core/model/terminal.ts";
+import { printable } from "../core/model/terminal.ts";
 import { writeNote, writeOut } from "./host/terminal.ts";
 import { declareLint } from "./lint.ts";
 
@@ -28,7 +28,7 @@ export async function main(args: string[]): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
     } else {
-      writeNote(`memlint: ${inert(messageOf(error))}`);
+      writeNote(`memlint: ${printable(messageOf(error))}`);
       process.exitCode = error instanceof MemlintError ? error.exitCode : 2;
     }
   }

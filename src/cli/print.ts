@@ -1,5 +1,5 @@
 import type { Command } from "../core/model/command.ts";
-import { type Colors, colorsFor, inert } from "../core/model/terminal.ts";
+import { type Colors, colorsFor, printable } from "../core/model/terminal.ts";
 import type { EditResult } from "../write/result.ts";
 import type { OutputFlags } from "./flags.ts";
 import { wantsColor, writeNote, writeOut, writeOutputFile } from "./host/terminal.ts";
@@ -16,13 +16,13 @@ export async function runAndPrint<Options, Result extends object>(
   const json = format === "json" && (await command.json?.(result as Result));
   await print({ format, output }, json || result, async (colors) => {
     // A dry run prints its diff and nothing else.
-    if (edit?.diff !== undefined) return inert(edit.diff);
+    if (edit?.diff !== undefined) return printable(edit.diff);
     if (page) return page.html;
     const text = (await command.render?.(result as Result, { format, colors }, options)) ?? "";
-    return edit ? inert(text) : text;
+    return edit ? printable(text) : text;
   });
   if (format === "json") return result;
-  for (const note of command.notes?.(result as Result) ?? []) writeNote(note.split("\n").map(inert).join("\n"));
+  for (const note of command.notes?.(result as Result) ?? []) writeNote(note.split("\n").map(printable).join("\n"));
   if (edit) noteFindings(edit);
   return result;
 }
@@ -45,9 +45,10 @@ function jsonOf(result: unknown): string {
 
 /** A writer's new findings go to stderr, so that a script can read an id from stdout. */
 function noteFindings({ diff, findings, droppedGuards = [] }: EditResult): void {
-  for (const { what, gate } of droppedGuards) writeNote(inert(`${what} The gate ${gate} waits for a person to agree.`));
+  for (const { what, gate } of droppedGuards)
+    writeNote(printable(`${what} The gate ${gate} waits for a person to agree.`));
   if (diff === "") writeNote("Nothing would change.");
   for (const { file, line, column, severity, rule, message } of findings) {
-    if (severity !== "info") writeNote(inert(`${file}:${line}:${column}  ${severity}  ${rule}\n  ${message}`));
+    if (severity !== "info") writeNote(printable(`${file}:${line}:${column}  ${severity}  ${rule}\n  ${message}`));
   }
 }

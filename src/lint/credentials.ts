@@ -19,9 +19,9 @@ import { ruleOf } from "./catalog.ts";
 
 type Credential = Masked & { identity: string };
 
-function valueIdentity(text: Text, { rule, line, column, length }: Sensitive): string {
+function valueIdentity(text: Text, { category, line, column, length }: Sensitive): string {
   const start = text.offset(line, column);
-  return `${rule} ${text.source.slice(start, start + length)}`;
+  return `${category} ${text.source.slice(start, start + length)}`;
 }
 
 /** Copies of the findings in which a masked value is known by that value, whichever file it is in. */

@@ -15,10 +15,10 @@ const WITHOUT_FACTS: Role[] = ["prose", "manifest", "instructions", "record"];
 export function runRules(context: Context, config: Config, rules: Rule[] = allRules): Diagnosis[] {
   const { graph, change } = context;
   const troubled = graph.layer.files.filter(({ problems, path }) => problems && !context.isOldDamage?.(path));
-  const conflicted = new Set(troubled.filter((file) => hasProblem(file, "conflict-marker")).map(({ path }) => path));
+  const conflicted = new Set(troubled.filter((file) => hasProblem(file, "conflict")).map(({ path }) => path));
   const unread = new Set(
     troubled
-      .filter((file) => hasProblem(file, "unreadable-file"))
+      .filter((file) => hasProblem(file, "unreadable"))
       .map(({ role }) => (role === "log" ? "logs" : WITHOUT_FACTS.includes(role) ? "" : "facts")),
   );
   const suppressions = trackSuppressions(

@@ -15,7 +15,7 @@ export async function factsAt(
 ): Promise<Ids & { all: Fact[] }> {
   const { facts } = await loadLayer(factSource(repository, revision), caches);
   const ids = indexIds(facts);
-  return { ...ids, all: facts.filter((fact) => hasId(fact) && ids.get(fact.id) === fact) };
+  return { ...ids, all: facts.filter((fact) => hasId(fact) && ids.isMain(fact)) };
 }
 
 /** The facts that one side of a merge had, that no side deleted, and that `graph`, which follows `head`, still lacks. */

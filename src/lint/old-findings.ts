@@ -28,7 +28,7 @@ export interface Parent {
 export function oldDamageIn(parents: Graph[]): (path: string) => boolean {
   return (path) =>
     parents.some((parent) =>
-      parent.fileAt(path)?.problems?.some(({ rule }) => rule === "unreadable-file" || rule === "conflict-marker"),
+      parent.fileAt(path)?.problems?.some(({ kind }) => kind === "unreadable" || kind === "conflict"),
     );
 }
 

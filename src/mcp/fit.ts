@@ -5,7 +5,7 @@ import { clipped } from "../core/model/words.ts";
 const MOST_TOKENS = 10_000;
 const MOST_NOTES = 12;
 
-export interface Answer {
+export interface ToolAnswer {
   [key: string]: unknown;
   content: { type: "text"; text: string }[];
   structuredContent: Record<string, unknown>;
@@ -21,18 +21,18 @@ function tokensIn(text: string): number {
 }
 
 /** Some clients show the model the text, some the structure and some both, so both count. */
-function answerOf(result: object): Answer {
+function answerOf(result: object): ToolAnswer {
   return { content: [{ type: "text", text: JSON.stringify(result) }], structuredContent: { ...result } };
 }
 
-function fits(answer: Answer): boolean {
+function fits(answer: ToolAnswer): boolean {
   return (
     answer.content.every(({ text }) => text.length < MOST_TOKENS * 3) && tokensIn(JSON.stringify(answer)) <= MOST_TOKENS
   );
 }
 
 /** A result as an answer that is short enough. If its lists and texts had to be cut, `leftOut` says which, and by how much. */
-export function fitted(result: object, rank: Tool["rank"]): Answer {
+export function fitted(result: object, rank: Tool["rank"]): ToolAnswer {
   const whole = answerOf(result);
   if (fits(whole)) return whole;
   let [low, high] = [0, 1000];

@@ -2,11 +2,11 @@ import type { Graph } from "../core/graph/graph.ts";
 import type { StaleName } from "../core/model/name.ts";
 import { clipped, plainText } from "../core/model/words.ts";
 import { factNode, logNode } from "../trace/view.ts";
-import { type Candidate, isLog } from "./matches.ts";
+import { isLog, type Offer } from "./matches.ts";
 import type { RecallEntry } from "./model.ts";
 
 /** With all of its text. */
-export function entryOf(graph: Graph, { item, why }: Candidate, staleByFile: Map<string, StaleName[]>): RecallEntry {
+export function entryOf(graph: Graph, { item, why }: Offer, staleByFile: Map<string, StaleName[]>): RecallEntry {
   const { id, kind, title, state, file, line } = isLog(item) ? logNode(item) : factNode(graph, item);
   if (isLog(item)) return { id, kind, title, text: after(title, item.summary), state, file, line, serves: [], why };
   const text =

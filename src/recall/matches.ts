@@ -7,21 +7,21 @@ import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
 import { implementations } from "../trace/view.ts";
 import { relevanceTo } from "./relevance.ts";
 
-export type Item = Fact | Log;
+export type Recallable = Fact | Log;
 
 /** An item that recall may offer. A higher score is better, within one list. */
-export interface Candidate {
-  item: Item;
+export interface Offer {
+  item: Recallable;
   score: number;
   why: string;
 }
 
-export function isLog(item: Item): item is Log {
+export function isLog(item: Recallable): item is Log {
   return "declarations" in item;
 }
 
 /** It tells the past: a closed thread, an archived fact or a log. */
-export function isHistory(item: Item): boolean {
+export function isHistory(item: Recallable): boolean {
   return isLog(item) || item.place === "archive" || isClosed(item);
 }
 
@@ -31,13 +31,13 @@ const HISTORY_TRUST = 0.6;
 /** So has a note, which an agent has mostly been given already. */
 const NOTE_TRUST = 0.5;
 
-function trustIn(item: Item): number {
+function trustIn(item: Recallable): number {
   return isHistory(item) ? HISTORY_TRUST : !isLog(item) && item.kind === "note" ? NOTE_TRUST : 1;
 }
 
-export function matchingWords(graph: Graph, words: string, notes: Fact[]): Candidate[] {
+export function matchingWords(graph: Graph, words: string, notes: Fact[]): Offer[] {
   const { facts, logs } = graph.layer;
-  const items = [...facts.filter((fact) => (graph.get(fact.id) ?? fact) === fact), ...logs, ...notes];
+  const items = [...facts.filter((fact) => graph.isMain(fact)), ...logs, ...notes];
   const relevance = relevanceTo(
     words,
     items.map((item) =>
@@ -46,8 +46,8 @@ export function matchingWords(graph: Graph, words: string, notes: Fact[]): Candi
         : { name: `${item.kind === "note" ? (item.headings?.at(-1) ?? "") : item.id} ${item.title}`, body: item.text },
     ),
   );
-  const askedById = new Set<Item | undefined>(words.split(/\s+/).map((word) => graph.get(word)));
-  const matches = items.flatMap((item, at): Candidate[] => {
+  const askedById = new Set<Recallable | undefined>(words.split(/\s+/).map((word) => graph.get(word)));
+  const matches = items.flatMap((item, at): Offer[] => {
     const found = relevance[at];
     if (!found) return [];
     const score = found.score * trustIn(item) + (askedById.has(item) ? 100 : 0);
@@ -64,11 +64,11 @@ export interface TouchedPath {
 }
 
 /** A path that many facts are near, such as a README, says little about any one of them. */
-export function nearPaths(graph: Graph, paths: TouchedPath[]): Candidate[] {
+export function nearPaths(graph: Graph, paths: TouchedPath[]): Offer[] {
   const named = paths.length > 0 ? graph.layer.facts.map((fact) => ({ fact, names: pathsIn(fact.text) })) : [];
   const matches = paths.flatMap(({ path, tags, namers }) => {
     const tagged = new Set(implementations(graph, tags).map(({ fact }) => fact));
-    const near = named.flatMap(({ fact, names }): Candidate[] => {
+    const near = named.flatMap(({ fact, names }): Offer[] => {
       if (tagged.has(fact)) return [{ item: fact, score: 4, why: `${path} serves it` }];
       return names.flatMap((name) => {
         const score = nearnessOf(name, path);
@@ -94,9 +94,9 @@ function nearnessOf(name: string, path: string): number {
  * Each item once, with its best score. A superseded fact is never offered: its successor takes its place.
  * A decision record also lends its score to the fact that it explains, which is what holds.
  */
-function withStandIns(graph: Graph, matches: Candidate[]): Candidate[] {
-  const best = new Map<Item, Candidate>();
-  const offer = (match: Candidate): void => {
+function withStandIns(graph: Graph, matches: Offer[]): Offer[] {
+  const best = new Map<Recallable, Offer>();
+  const offer = (match: Offer): void => {
     const old = !isLog(match.item) && isSuperseded(match.item) ? match.item : undefined;
     const item = old ? graph.heirOf(old) : match.item;
     if (!item || (best.get(item)?.score ?? 0) >= match.score) return;

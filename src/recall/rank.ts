@@ -2,17 +2,25 @@ import type { Graph } from "../core/graph/graph.ts";
 import { workInHand } from "../core/graph/in-hand.ts";
 import { type Fact, isClosed, isInForce, isOpenGap, isOpenGate, isPinned, isVoid } from "../core/model/fact.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
-import { type Candidate, type Item, isHistory, isLog, matchingWords, nearPaths, type TouchedPath } from "./matches.ts";
+import {
+  isHistory,
+  isLog,
+  matchingWords,
+  nearPaths,
+  type Offer,
+  type Recallable,
+  type TouchedPath,
+} from "./matches.ts";
 
 /** The candidates in the order in which they are offered. */
 export interface Ranking {
   /** The answer to the question, or with no question where to start. */
-  best: Candidate[];
+  best: Offer[];
   /** What applies to every task. The budget goes to these first, once the very best has its place. */
-  always: Candidate[];
-  rest: Candidate[];
+  always: Offer[];
+  rest: Offer[];
   /** Those nearest to the paths. They are paid for with text, so that they push nothing out. */
-  near: Candidate[];
+  near: Offer[];
 }
 
 const BEST = 5;
@@ -30,12 +38,12 @@ export function rank(graph: Graph, words: string, paths: TouchedPath[], notes: F
   const sorted = sorter(graph);
   const byWords = sorted(matchingWords(graph, words, notes));
   const byPaths = sorted(nearPaths(graph, paths));
-  const current = (list: Candidate[]): Candidate[] => list.filter(({ item }) => !isHistory(item));
+  const current = (list: Offer[]): Offer[] => list.filter(({ item }) => !isHistory(item));
   const isQuestion = words !== "" || paths.length > 0;
 
-  const seen = new Set<Item>();
-  const take = (list: Candidate[], most = Infinity): Candidate[] => {
-    const taken: Candidate[] = [];
+  const seen = new Set<Recallable>();
+  const take = (list: Offer[], most = Infinity): Offer[] => {
+    const taken: Offer[] = [];
     for (const one of list) if (taken.length < most && !seen.has(one.item) && seen.add(one.item)) taken.push(one);
     return taken;
   };
@@ -51,13 +59,13 @@ export function rank(graph: Graph, words: string, paths: TouchedPath[], notes: F
   ];
   const later = new Map(rest.map((candidate) => [candidate.item, candidate]));
   const near = current(byPaths).flatMap(({ item, why }) =>
-    later.has(item) ? Object.assign(later.get(item) as Candidate, { why }) : [],
+    later.has(item) ? Object.assign(later.get(item) as Offer, { why }) : [],
   );
   return { best, always, rest, near };
 }
 
 /** Words choose the best. Paths only fill the places that the words leave. */
-function bestOf(byWords: Candidate[], byPaths: Candidate[]): Candidate[] {
+function bestOf(byWords: Offer[], byPaths: Offer[]): Offer[] {
   // A closed thread or a log may be the answer, but a few of them are enough.
   let past = 0;
   const best = byWords.filter(({ item }) => !isHistory(item) || past++ < 2);
@@ -65,21 +73,21 @@ function bestOf(byWords: Candidate[], byPaths: Candidate[]): Candidate[] {
 }
 
 /** By score, then the one used last, then the one whose check passed. */
-function sorter(graph: Graph): (list: Candidate[]) => Candidate[] {
+function sorter(graph: Graph): (list: Offer[]) => Offer[] {
   const { logs } = graph.layer;
-  const ageOf = (item: Item): number =>
+  const ageOf = (item: Recallable): number =>
     (isLog(item) ? graph.logsAfter({ through: item.name }) : graph.age(item)) ?? logs.length;
-  const outcomeOf = (item: Item): number =>
+  const outcomeOf = (item: Recallable): number =>
     isLog(item) ? 1 : { verified: 0, none: 1, unverified: 1, failed: 2 }[graph.verificationOf(item)];
   return (list) =>
     list.sort((a, b) => b.score - a.score || ageOf(a.item) - ageOf(b.item) || outcomeOf(a.item) - outcomeOf(b.item));
 }
 
-function because(why: string, items: (Item | undefined)[]): Candidate[] {
+function because(why: string, items: (Recallable | undefined)[]): Offer[] {
   return items.flatMap((item) => (item ? [{ item, score: 0, why }] : []));
 }
 
-function openers(graph: Graph): Candidate[] {
+function openers(graph: Graph): Offer[] {
   return [
     ...because("the Vision", [graph.vision]),
     ...because("the last log", [graph.layer.logs.findLast(({ review }) => !review)]),
@@ -91,7 +99,7 @@ function openers(graph: Graph): Candidate[] {
   ];
 }
 
-function alwaysApplying(graph: Graph): Candidate[] {
+function alwaysApplying(graph: Graph): Offer[] {
   return [
     ...because(
       "always holds",
@@ -102,7 +110,7 @@ function alwaysApplying(graph: Graph): Candidate[] {
 }
 
 /** Every fact outside the archive. One that no log has used yet counts as used when it was made. */
-function byRecentUse(graph: Graph): Candidate[] {
+function byRecentUse(graph: Graph): Offer[] {
   const newest = graph.layer.logs.length - 1;
   const scoreOf = (fact: Fact): number => {
     const ages = graph.usage(fact).logs.map((at) => newest - at);
@@ -110,7 +118,7 @@ function byRecentUse(graph: Graph): Candidate[] {
     return ages.reduce((sum, age) => sum + 0.5 ** (age / HALF_LIFE), 0) * (isClosed(fact) ? CLOSED_WEIGHT : 1);
   };
   return graph.present
-    .filter((fact) => !isVoid(fact) && fact.kind !== "record" && (graph.get(fact.id) ?? fact) === fact)
+    .filter((fact) => !isVoid(fact) && fact.kind !== "record" && graph.isMain(fact))
     .map((item) => {
       const score = scoreOf(item);
       return { item, score, why: isOpenGap(item) ? "an open gap" : score >= LATELY ? "in use" : "live" };

@@ -3,7 +3,7 @@ import { groupBy } from "../core/model/lists.ts";
 import type { StaleName } from "../core/model/name.ts";
 import { clipped } from "../core/model/words.ts";
 import { entryOf } from "./entry.ts";
-import type { Candidate } from "./matches.ts";
+import type { Offer } from "./matches.ts";
 import type { RecallEntry, RecallResult } from "./model.ts";
 import type { Ranking } from "./rank.ts";
 import { recallJson } from "./text.ts";
@@ -26,11 +26,11 @@ export function select(
 ): RecallResult {
   const all = [...new Set([...best, ...always, ...near, ...rest])];
   let left = budget * 4 - recallJson({ version: 1, entries: [], omitted: all.length }).length - 2;
-  const chosen = new Map<Candidate, RecallEntry>();
-  const wholes = new Map<Candidate, RecallEntry>();
+  const chosen = new Map<Offer, RecallEntry>();
+  const wholes = new Map<Offer, RecallEntry>();
   const staleByFile = groupBy(stale, ({ file }) => file);
   const sizeOf = (entry: RecallEntry | undefined): number => (entry ? JSON.stringify(entry).length + 2 : 0);
-  const offer = (candidate: Candidate, length: number, kept = 0): boolean => {
+  const offer = (candidate: Offer, length: number, kept = 0): boolean => {
     const whole = wholes.get(candidate) ?? entryOf(graph, candidate, staleByFile);
     wholes.set(candidate, whole);
     const text = length === 0 ? "" : whole.kind === "vision" ? whole.text : clipped(whole.text, length);

@@ -1,4 +1,4 @@
-import { type Colors, inert } from "../core/model/terminal.ts";
+import { type Colors, printable } from "../core/model/terminal.ts";
 import type { RecallResult } from "./model.ts";
 
 export function renderRecall({ entries, omitted }: RecallResult, colors: Colors): string {
@@ -6,10 +6,12 @@ export function renderRecall({ entries, omitted }: RecallResult, colors: Colors)
     const label = `[${kind}${state === "live" ? "" : `, ${state}`}]`;
     const trail = [`${file}:${line}`, ...(serves.length > 0 ? [`serves ${serves.join(", ")}`] : []), why].join(" · ");
     return [
-      `${colors.bold(inert(id))} ${label} ${inert(title)}`,
-      ...(text ? [`  ${inert(text)}`] : []),
-      ...(stale ? [colors.yellow(`  stale: it names ${inert(stale.join(", "))}, which the code no longer has`)] : []),
-      colors.dim(`  ${inert(trail)}`),
+      `${colors.bold(printable(id))} ${label} ${printable(title)}`,
+      ...(text ? [`  ${printable(text)}`] : []),
+      ...(stale
+        ? [colors.yellow(`  stale: it names ${printable(stale.join(", "))}, which the code no longer has`)]
+        : []),
+      colors.dim(`  ${printable(trail)}`),
     ].join("\n");
   });
   if (omitted > 0) blocks.push(`${omitted} more left out. Raise --limit or --budget.`);

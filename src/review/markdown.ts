@@ -1,4 +1,4 @@
-import { inert } from "../core/model/terminal.ts";
+import { printable } from "../core/model/terminal.ts";
 import { oneLine, plural } from "../core/model/words.ts";
 import type { GapProgress } from "../trace/model.ts";
 import { coverageLines } from "../trace/text.ts";
@@ -7,13 +7,13 @@ import { archiveReason, gapState, REACTIVATION_REASON, SUPERSESSION_REASON, tier
 
 /** Text from memory stays text: no markup, no table cell break, and no mention that would notify someone. */
 function text(source: string): string {
-  return oneLine(inert(source))
+  return oneLine(printable(source))
     .replace(/[\\`*_[\]<>|~&#!$]/g, "\\$&")
     .replaceAll("@", "@\u200b");
 }
 
 function code(source: string): string {
-  return `\`${oneLine(inert(source)).replace(/[`|]/g, "'")}\``;
+  return `\`${oneLine(printable(source)).replace(/[`|]/g, "'")}\``;
 }
 
 /** Our own messages mark commands with backticks. */

@@ -4,7 +4,7 @@ import type { OpenLayer } from "../core/load/open-layer.ts";
 import { clipped, plainText, plural } from "../core/model/words.ts";
 import type { GapProgress } from "../trace/model.ts";
 import { pageOf } from "../trace/page/load.ts";
-import { type Content, html, type Markup } from "../trace/page/markup.ts";
+import { html, type Markup, type MarkupPart } from "../trace/page/markup.ts";
 import { renderPage } from "../trace/page/page.ts";
 import { bar, coverageTiles, empty, group, type Mentions, type Section, table } from "../trace/page/parts.ts";
 import type { Attention, ReviewResult } from "./model.ts";
@@ -67,14 +67,14 @@ function attention({ attention: items }: ReviewResult, { find, name, message }: 
 function progress({ gaps, coverage }: ReviewResult, { find, name, item }: Mentions, visionId = ""): Section {
   const vision = find(visionId);
   const none = html`<span class="quiet">none</span>`;
-  const names = (ids: string[]): Content => ids.map((id) => html`${name(id)} `);
-  const work = ({ openThreads, closedThreads }: GapProgress): Content => {
+  const names = (ids: string[]): MarkupPart => ids.map((id) => html`${name(id)} `);
+  const work = ({ openThreads, closedThreads }: GapProgress): MarkupPart => {
     const all = openThreads.length + closedThreads.length;
     if (all === 0) return none;
     return html`${bar(closedThreads.length, all)} ${closedThreads.length} of ${all} closed
 ${openThreads.length > 0 && html`<small>Open: ${names(openThreads)}</small>`}`;
   };
-  const row = (gap: GapProgress): Content[] => [
+  const row = (gap: GapProgress): MarkupPart[] => [
     item(gap.id, gap.title),
     html`<span class="state ${gap.state === "open" ? "open" : "closed"}">${gapState(gap)}</span>`,
     gap.designs.length > 0 ? names(gap.designs) : none,
@@ -95,8 +95,8 @@ ${openThreads.length > 0 && html`<small>Open: ${names(openThreads)}</small>`}`;
 
 function housekeeping(review: ReviewResult, { name, item, message }: Mentions): Section {
   const { applied, archived, reactivated, superseded, gates, tierChanges, coreCandidates } = review;
-  const alone = (ids: string[]): Content[][] => ids.map((id) => [item(id)]);
-  const steps: [planned: string, done: string, headings: string[], rows: Content[][]][] = [
+  const alone = (ids: string[]): MarkupPart[][] => ids.map((id) => [item(id)]);
+  const steps: [planned: string, done: string, headings: string[], rows: MarkupPart[][]][] = [
     ["Archive", "Archived", ["Fact", "Reason"], archived.map((move) => [item(move.id), message(archiveReason(move))])],
     [
       "Bring back from the archive",
@@ -142,7 +142,7 @@ function held({ held: facts }: ReviewResult, { name, item }: Mentions): Section 
 }
 
 function fading({ fading: facts }: ReviewResult, { item }: Mentions): Section {
-  const hint = (paths: string[]): Content =>
+  const hint = (paths: string[]): MarkupPart =>
     paths.length > 0 &&
     html`<small><span class="badge open">may be in use</span> Commits since the last review touched
 ${paths.map((path) => html`<code>${path}</code> `)}</small>`;

@@ -1,4 +1,4 @@
-import { type Colors, inert } from "../core/model/terminal.ts";
+import { type Colors, printable } from "../core/model/terminal.ts";
 import { clipped, plural } from "../core/model/words.ts";
 import type { GapProgress } from "../trace/model.ts";
 import type { StatusResult } from "./model.ts";
@@ -11,7 +11,7 @@ function rows(title: string, lines: string[], colors: Colors): string[] {
   const shown = more.length > 0 ? lines.slice(0, MOST_ROWS) : lines;
   return lines.length === 0
     ? []
-    : [[colors.bold(title), ...[...shown, ...more].map((line) => `  ${inert(line)}`)].join("\n")];
+    : [[colors.bold(title), ...[...shown, ...more].map((line) => `  ${printable(line)}`)].join("\n")];
 }
 
 function progressOf({ designs, openThreads, closedThreads, verification }: GapProgress): string {
@@ -35,7 +35,7 @@ export function renderStatus(
     status === "ok" ? name === "errors" && !detail.endsWith(" 0 warnings") : name !== "sandbox",
   );
   const table = notable.map(
-    ({ name, status, detail }) => `  ${paint[status](status.padEnd(4))}  ${name.padEnd(7)}  ${inert(detail)}`,
+    ({ name, status, detail }) => `  ${paint[status](status.padEnd(4))}  ${name.padEnd(7)}  ${printable(detail)}`,
   );
   return [
     [`${colors.bold("Health:")} ${overall(health)}`, ...table].join("\n"),
@@ -58,8 +58,8 @@ export function renderStatus(
       colors,
     ),
     ...(lastLog
-      ? rows(`Last log: ${inert(lastLog.name)}`, [clipped(lastLog.summary, 300) || "(no summary)"], colors)
+      ? rows(`Last log: ${printable(lastLog.name)}`, [clipped(lastLog.summary, 300) || "(no summary)"], colors)
       : []),
-    `${colors.bold(`Next: ${next.action}`)}\n  ${inert(next.reason)}\n  ${colors.cyan(inert(next.command))}`,
+    `${colors.bold(`Next: ${next.action}`)}\n  ${printable(next.reason)}\n  ${colors.cyan(printable(next.command))}`,
   ].join("\n\n");
 }

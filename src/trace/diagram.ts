@@ -1,7 +1,7 @@
 /** What every picture of the graph shares: the groups, stand-ins for missing ids, and the words on a node. */
 
 import type { Altitude } from "../core/model/fact.ts";
-import { inert } from "../core/model/terminal.ts";
+import { printable } from "../core/model/terminal.ts";
 import { clipped, oneLine } from "../core/model/words.ts";
 import type { GraphEdge, GraphNode, GraphView } from "./model.ts";
 import { type ShownState, shownState } from "./wording.ts";
@@ -85,7 +85,7 @@ export function diagramOf({ nodes, edges }: GraphView): Diagram {
 /** A line each for the id, the title and the state. State is spelled out, because colour alone is not enough. */
 export function labelOf({ id, state, node }: Box): string[] {
   const title = node && node.title !== id ? clipped(oneLine(node.title), 60) : "";
-  return [oneLine(id), title, node ? `${state} ${node.kind}` : state].filter(Boolean).map(inert);
+  return [oneLine(id), title, node ? `${state} ${node.kind}` : state].filter(Boolean).map(printable);
 }
 
 /** Most arrows are `serves`, so those go without a word. */

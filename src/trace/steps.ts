@@ -9,7 +9,7 @@ import type { Tag } from "../core/model/outside.ts";
 import { pathsIn } from "../core/model/paths.ts";
 import type { GraphNode } from "./model.ts";
 import { factNode, implementations, logNode, tagNode } from "./view.ts";
-import type { Relation, Step } from "./walk.ts";
+import type { Relation, TraceStep } from "./walk.ts";
 
 /** A fact, or what stands in for a log, a file, a commit or an id that names nothing. */
 export type Stop = Fact | (GraphNode & { broken?: true });
@@ -22,7 +22,7 @@ export function nodeOf(graph: Graph, stop: Stop): GraphNode & { broken?: true } 
   return isFact(stop) ? factNode(graph, stop) : stop;
 }
 
-function stepsTo(stops: Stop[], type: Relation): Step<Stop>[] {
+function stepsTo(stops: Stop[], type: Relation): TraceStep<Stop>[] {
   return stops.map((to) => (isFact(to) ? { type, to } : { type, to, leaf: true }));
 }
 
@@ -30,7 +30,7 @@ function missing(id: string, file: string, line: number): Stop {
   return { id, kind: "fact", altitude: null, state: "live", title: "does not exist", file, line, broken: true };
 }
 
-export function stepsUp(graph: Graph): (fact: Fact) => Step<Stop>[] {
+export function stepsUp(graph: Graph): (fact: Fact) => TraceStep<Stop>[] {
   const brokenLinks = groupBy(graph.brokenLinks, ({ from }) => from);
   return (fact) => {
     if (isSuperseded(fact)) return stepsTo(graph.successors(fact), "superseded-by");
@@ -46,7 +46,7 @@ export function stepsUp(graph: Graph): (fact: Fact) => Step<Stop>[] {
 }
 
 /** `mostLogs` keeps only so many of the newest logs that use each fact. */
-export function stepsDown(graph: Graph, tags: Tag[], mostLogs = Infinity): (fact: Fact) => Step<Stop>[] {
+export function stepsDown(graph: Graph, tags: Tag[], mostLogs = Infinity): (fact: Fact) => TraceStep<Stop>[] {
   const implemented = groupBy(implementations(graph, tags), ({ fact }) => fact);
   const urgency = (fact: Fact): number =>
     fact.place === "archive" ? -9 : heightOf(graph, fact) * 2 + (isOpenThread(fact) ? 1 : 0);
@@ -66,13 +66,15 @@ export function stepsDown(graph: Graph, tags: Tag[], mostLogs = Infinity): (fact
       ...stepsTo(recorded, "formalized-by"),
       ...stepsTo(code, "implements"),
       ...stepsTo(logs.reverse().map(logNode), "uses"),
-      ...graph.predecessors(fact).map((to): Step<Stop> => ({ type: "superseded-by", to, leaf: true, direct: true })),
+      ...graph
+        .predecessors(fact)
+        .map((to): TraceStep<Stop> => ({ type: "superseded-by", to, leaf: true, direct: true })),
     ];
   };
 }
 
 /** Up from a file or a commit, to what its tags name. History cannot be mended, so a commit has no broken link. */
-export function stepsOfTags(graph: Graph, tags: Tag[]): Step<Stop>[] {
+export function stepsOfTags(graph: Graph, tags: Tag[]): TraceStep<Stop>[] {
   return tags.flatMap(({ targets, commit, file, line }) => {
     const { known, unknown } = resolveTargets(targets, graph);
     const broken = commit ? [] : unknown.map(({ target }) => missing(target.id, file, line));
@@ -81,7 +83,7 @@ export function stepsOfTags(graph: Graph, tags: Tag[]): Step<Stop>[] {
 }
 
 /** Down from a file, to the commits among its tags. */
-export function stepsToCommits(tags: Tag[]): Step<Stop>[] {
+export function stepsToCommits(tags: Tag[]): TraceStep<Stop>[] {
   return stepsTo(tags.filter(({ commit }) => commit).map(tagNode), "implements");
 }
 

@@ -1,5 +1,5 @@
 import { groupBy } from "../core/model/lists.ts";
-import { type Colors, inert } from "../core/model/terminal.ts";
+import { type Colors, printable } from "../core/model/terminal.ts";
 import { clipped, plainText, plural } from "../core/model/words.ts";
 import type { Coverage, GraphNode, GraphView, TraceNode, TraceResult } from "./model.ts";
 import { NEWEST_LOGS, shownState, VERBS } from "./wording.ts";
@@ -10,9 +10,9 @@ const DEEPEST_INDENT = 12;
 function describe(node: GraphNode & { broken?: true }, colors: Colors, titleWidth = 64): string {
   const { id, kind, title, file, line, broken } = node;
   const state = shownState(node);
-  const place = file ? colors.dim(inert(`${file}:${line}`)) : "";
-  if (broken) return `${colors.red(`${inert(id)} does not exist`)}  ${place}`;
-  if (kind === "code") return `${colors.bold(inert(`${file}:${line}`))}  [code]`;
+  const place = file ? colors.dim(printable(`${file}:${line}`)) : "";
+  if (broken) return `${colors.red(`${printable(id)} does not exist`)}  ${place}`;
+  if (kind === "code") return `${colors.bold(printable(`${file}:${line}`))}  [code]`;
   const label = `[${kind}${state === "live" ? "" : `, ${state}`}]`;
   const paint =
     state === "open"
@@ -23,8 +23,8 @@ function describe(node: GraphNode & { broken?: true }, colors: Colors, titleWidt
           ? colors.red
           : colors.dim;
   // A thread without an id is known by its place, and a log's place is its name.
-  const name = id === `${file}:${line}` ? "" : `${colors.bold(inert(id))}  `;
-  return `${name}${paint(label)} ${inert(clipped(title, titleWidth))}  ${kind === "log" ? "" : place}`.trimEnd();
+  const name = id === `${file}:${line}` ? "" : `${colors.bold(printable(id))}  `;
+  return `${name}${paint(label)} ${printable(clipped(title, titleWidth))}  ${kind === "log" ? "" : place}`.trimEnd();
 }
 
 function indent(depth: number): string {
@@ -33,9 +33,9 @@ function indent(depth: number): string {
 
 export function renderTrace({ node, text, up, down }: TraceResult, colors: Colors, verbose: boolean): string {
   const isPath = node.kind === "code";
-  const lines = [isPath ? colors.bold(inert(node.id)) : describe(node, colors, 120)];
+  const lines = [isPath ? colors.bold(printable(node.id)) : describe(node, colors, 120)];
   const gist = plainText(text.split(/\n\s*\n/).find((block) => !block.startsWith("#")) ?? "");
-  if (gist && gist !== node.title) lines.push(`  ${inert(verbose ? gist : clipped(gist, 320))}`);
+  if (gist && gist !== node.title) lines.push(`  ${printable(verbose ? gist : clipped(gist, 320))}`);
   if (up.length > 0) {
     lines.push("", "Why it exists");
     for (const above of up) lines.push(`${indent(above.depth)}${VERBS.up[above.type]} ${describe(above, colors)}`);
@@ -88,7 +88,9 @@ function renderDown(top: string, down: TraceNode[], colors: Colors, verbose: boo
     }
     const logs = children.get(entry.id)?.filter(({ kind }) => kind === "log") ?? [];
     const used =
-      logs[0] && !verbose ? colors.dim(` · ${plural(logs.length, "log")}, last ${inert(logs[0].id.slice(0, 10))}`) : "";
+      logs[0] && !verbose
+        ? colors.dim(` · ${plural(logs.length, "log")}, last ${printable(logs[0].id.slice(0, 10))}`)
+        : "";
     const verb = entry.type in VERBS.down ? `${VERBS.down[entry.type]} ` : "";
     lines.push(`${indent(entry.depth)}${verb}${describe(entry, colors, entry.kind === "log" ? 80 : 48)}${used}`);
     if (entry.type !== "superseded-by") expand(entry.id, entry.depth + 1);
@@ -122,7 +124,7 @@ export function renderGraph({ nodes, edges, coverage }: GraphView, colors: Color
         `  ${describe(node, colors)}`,
         ...(outgoing.get(node.id) ?? []).map(
           ({ type, to, broken }) =>
-            `    ${type} ${broken ? colors.red(`${inert(to)}, which does not exist`) : inert(to)}`,
+            `    ${type} ${broken ? colors.red(`${printable(to)}, which does not exist`) : printable(to)}`,
         ),
       ]);
     return lines ? [[colors.bold(altitude ?? "no altitude"), ...lines].join("\n")] : [];

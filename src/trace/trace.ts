@@ -12,7 +12,7 @@ import { listed } from "../core/model/words.ts";
 import type { TraceNode, TraceResult } from "./model.ts";
 import { isFact, nodeOf, pathsNamedBy, type Stop, stepsDown, stepsOfTags, stepsToCommits, stepsUp } from "./steps.ts";
 import { pathNode } from "./view.ts";
-import { type Step, stepsToNamers, walk } from "./walk.ts";
+import { stepsToNamers, type TraceStep, walk } from "./walk.ts";
 
 /** What an item or a file serves, and what serves it. */
 export async function trace(target: string, options: LayerOptions = {}): Promise<TraceResult> {
@@ -39,13 +39,13 @@ export async function trace(target: string, options: LayerOptions = {}): Promise
 /** A fact is explained by its links, and a path by its code tags, its commits' trailers and the facts and notes that name it. */
 function traceOf(graph: Graph, start: Stop, tags: Tag[], namers = new Set<Fact>()): TraceResult {
   const [up, down] = [stepsUp(graph), stepsDown(graph, tags)];
-  const upFromPath = ({ id }: Stop): Step<Stop>[] => [
+  const upFromPath = ({ id }: Stop): TraceStep<Stop>[] => [
     ...stepsOfTags(graph, tags),
     ...stepsToNamers(id, [...new Set([...graph.present, ...namers])], (fact) =>
       namers.has(fact) ? [id] : pathsNamedBy(fact),
     ),
   ];
-  const tree = (stepsFrom: (stop: Stop) => Step<Stop>[]): TraceNode[] =>
+  const tree = (stepsFrom: (stop: Stop) => TraceStep<Stop>[]): TraceNode[] =>
     walk(start, stepsFrom).map(({ from, to, type, depth }) => ({ ...nodeOf(graph, to), type, parent: from.id, depth }));
   return {
     version: 1,

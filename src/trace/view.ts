@@ -62,9 +62,7 @@ export function implementations(graph: Graph, tags: Tag[]): { tag: Tag; fact: Fa
 
 /** The live graph, with whatever it links to. `all` adds the archive and the logs, and `also` single facts. */
 export function graphView(graph: Graph, tags: Tag[], all: boolean, also: Fact[] = []): GraphView {
-  const shown = new Set(
-    (all ? graph.layer.facts : [...graph.present, ...also]).filter((fact) => (graph.get(fact.id) ?? fact) === fact),
-  );
+  const shown = new Set((all ? graph.layer.facts : [...graph.present, ...also]).filter((fact) => graph.isMain(fact)));
   const edges = new Map<string, GraphEdge>();
   const add = (from: string, target: Fact | string, type: GraphEdge["type"]): void => {
     const edge: GraphEdge =
@@ -116,7 +114,7 @@ function servers(graph: Graph, fact: Fact): Fact[] {
 function countedGaps(graph: Graph): Fact[] {
   return [
     ...graph.present.filter((fact) => fact.kind === "gap" && fact.place === "live" && !isVoid(fact)),
-    ...graph.archived.filter((fact) => isDeliveredGap(fact) && graph.get(fact.id) === fact),
+    ...graph.archived.filter((fact) => isDeliveredGap(fact) && graph.isMain(fact)),
   ];
 }
 

@@ -5,7 +5,7 @@ import { isAtOrBelow } from "../core/model/paths.ts";
 /** How the lower of two items relates to the higher. */
 export type Relation = "serves" | "uses" | "implements" | "formalized-by" | "superseded-by" | "named-by";
 
-export interface Step<Item> {
+export interface TraceStep<Item> {
   type: Relation;
   to: Item;
   /** It leads no further, and is listed wherever it is met: a log, a file, a commit or a broken link. */
@@ -14,13 +14,13 @@ export interface Step<Item> {
   direct?: true;
 }
 
-export interface Visit<Item> extends Step<Item> {
+export interface Visit<Item> extends TraceStep<Item> {
   from: Item;
   depth: number;
 }
 
 /** Depth first, each item once, with a stack of its own so that a long chain cannot overflow the call stack. */
-export function walk<Item>(start: Item, stepsFrom: (item: Item) => Step<Item>[]): Visit<Item>[] {
+export function walk<Item>(start: Item, stepsFrom: (item: Item) => TraceStep<Item>[]): Visit<Item>[] {
   const visits: Visit<Item>[] = [];
   const stack: Visit<Item>[] = [];
   const seen = new Set<Item>();
@@ -39,7 +39,7 @@ export function walk<Item>(start: Item, stepsFrom: (item: Item) => Step<Item>[])
 }
 
 /** The steps from a path to the items that name it, something in it, or a folder of two or more levels around it. */
-export function stepsToNamers<Item>(path: string, items: Item[], pathsOf: (item: Item) => string[]): Step<Item>[] {
+export function stepsToNamers<Item>(path: string, items: Item[], pathsOf: (item: Item) => string[]): TraceStep<Item>[] {
   const covers = (named: string): boolean =>
     isAtOrBelow(named, path) || (named.includes("/") && isAtOrBelow(path, named));
   return items.filter((item) => pathsOf(item).some(covers)).map((to) => ({ type: "named-by", to }));

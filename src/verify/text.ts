@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Colors, inert } from "../core/model/terminal.ts";
+import { type Colors, printable } from "../core/model/terminal.ts";
 import { clipped, listed, oneLine, plural, singleQuoted } from "../core/model/words.ts";
 import { failedHookOf, howItEnded, lastFailureOf, winnerOf } from "./model.ts";
 import type { VerifyProgress, VerifyResult } from "./result.ts";
@@ -9,7 +9,7 @@ export function verifyText(result: VerifyResult, colors: Colors): string {
   const paint = verdict === "passed" ? colors.green : colors.red;
   const lines = [...itemTable(result, colors), `${paint(colors.bold(verdict))}  ${plain(reason)}`];
   const row = (label: string, text: string | null): void => {
-    if (text) lines.push(`  ${colors.dim(label.padEnd(12))}${inert(text).replaceAll("\n", " ")}`);
+    if (text) lines.push(`  ${colors.dim(label.padEnd(12))}${printable(text).replaceAll("\n", " ")}`);
   };
 
   if (candidates.length > 1) {
@@ -45,7 +45,7 @@ export function verifyText(result: VerifyResult, colors: Colors): string {
     const files = winnerOf(result)?.files ?? [];
     row(plural(files.length, "file"), listed(files));
     lines.push("", "Nothing was applied. Read the patch, then run:");
-    lines.push(inert(`  git -C ${quoted(repository)} apply ${quoted(patch)}`));
+    lines.push(printable(`  git -C ${quoted(repository)} apply ${quoted(patch)}`));
   }
   if (verdict !== "passed") row("next", join(runDir, "escalation.md"));
   return lines.join("\n");
@@ -83,7 +83,7 @@ function stepName({ candidate, phase, command }: VerifyProgress): string {
 }
 
 function plain(text: string): string {
-  return oneLine(inert(text));
+  return oneLine(printable(text));
 }
 
 function quoted(path: string): string {

@@ -12,13 +12,13 @@ import type { Draft } from "./draft.ts";
 import { refreshFooters, setFields } from "./footers.ts";
 import { amendEdit, isRecord, logEdit, logText, type NewLog, recordSummary } from "./log-text.ts";
 import { restoreFacts } from "./restore.ts";
-import { type Earlier, unlogged } from "./unlogged.ts";
+import { type EarlierState, unlogged } from "./unlogged.ts";
 
 /** The log is written after the facts, so that a run that was cut short can be repeated without leaving two. */
 export async function logSession(
   draft: Draft,
   { summary = "", used = [], agent, amend }: Session,
-  earlier: Earlier,
+  earlier: EarlierState,
   now: Date,
 ): Promise<string> {
   const { graph } = draft;

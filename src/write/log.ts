@@ -10,7 +10,7 @@ import { runningAgent, sessionStart } from "./host/session.ts";
 import { logChecks, logSession } from "./log-entries.ts";
 import { isRecord } from "./log-text.ts";
 import type { EditResult } from "./result.ts";
-import type { Earlier } from "./unlogged.ts";
+import type { EarlierState } from "./unlogged.ts";
 
 /** Writes a session log, or extends one. What the session did to memory is worked out from git. */
 export async function log(request: Session & WriteOptions): Promise<EditResult & { log: string }> {
@@ -27,7 +27,7 @@ export async function log(request: Session & WriteOptions): Promise<EditResult &
   return { ...result, files: result.files.toSorted((a, b) => isLog(a) - isLog(b)) };
 }
 
-async function loadEarlier({ root, graph }: OpenLayer, options: LayerOptions): Promise<Earlier> {
+async function loadEarlier({ root, graph }: OpenLayer, options: LayerOptions): Promise<EarlierState> {
   const place = findPlace({ ...options, root }, "git");
   const { repository } = place;
   if (!repository) return {};

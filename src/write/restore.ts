@@ -18,7 +18,7 @@ export async function restoreFacts(draft: Draft, ids: string[]): Promise<void> {
   const copies = graph.archived.filter(({ id }) => wanted.has(id));
   const families = familiesOf(graph, copies);
   const placements = families
-    .filter(([fact]) => graph.get(fact.id) === fact)
+    .filter(([fact]) => graph.isMain(fact))
     .map((family): Placement => {
       const [{ id, box, headings = [] }] = family;
       const recorded = / — from (.+)$/.exec(headings.findLast((title) => title.includes(" — from ")) ?? "")?.[1];

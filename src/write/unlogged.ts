@@ -5,7 +5,7 @@ import { dateOf, type Log } from "../core/model/log.ts";
 import { isRecord } from "./log-text.ts";
 
 /** The layer at the last commit, and before the session's first commit if it has made any. Outside git there is neither. */
-export interface Earlier {
+export interface EarlierState {
   head?: Graph;
   start?: Graph;
 }
@@ -13,8 +13,8 @@ export interface Earlier {
 export type Unlogged = Record<"created" | "closed" | "reopened" | "reworded" | "superseded", Fact[]>;
 
 /** What the session has changed, and no log says yet. Without git, only new facts can be told. */
-export function unlogged(graph: Graph, { head, start }: Earlier): Unlogged {
-  const isDefinition = (fact: Fact): boolean => hasId(fact) && graph.get(fact.id) === fact;
+export function unlogged(graph: Graph, { head, start }: EarlierState): Unlogged {
+  const isDefinition = (fact: Fact): boolean => hasId(fact) && graph.isMain(fact);
   const facts = graph.present.filter(isDefinition);
   const states = [head, start].flatMap((state) =>
     state && head ? { state, isLogged: loggedSince(graph, state, head) } : [],

@@ -20,7 +20,7 @@ export function changeBetween(parents: Graph[], graph: Graph, files: string[]): 
   const changed = new Set(files);
   const [first] = parents;
   const factsOf = (state: Graph | undefined): Fact[] =>
-    state?.layer.facts.filter((fact) => changed.has(fact.file) && hasId(fact) && state.get(fact.id) === fact) ?? [];
+    state?.layer.facts.filter((fact) => changed.has(fact.file) && hasId(fact) && state.isMain(fact)) ?? [];
   const logsOf = (state: Graph | undefined): Log[] => state?.layer.logs.filter(({ file }) => changed.has(file)) ?? [];
   return {
     files,
@@ -35,7 +35,7 @@ export function changeBetween(parents: Graph[], graph: Graph, files: string[]): 
 }
 
 /** Its words, without markup or link targets. A superseded id reads as its successor, so retargeting is no rewording. */
-export function wordsOf(graph: Graph, { text, maskDigest }: Fact): string[] {
+export function comparableWords(graph: Graph, { text, maskDigest }: Fact): string[] {
   const words = text.replace(/\]\([^()]*\)|[*\\`]|\b_+|_+\b/g, "").split(/[\s.,;:()[\]|]+/);
   return [...words, maskDigest ?? ""]
     .filter((word) => !/^[-+>]*$/.test(word))
@@ -49,7 +49,7 @@ export function wordsOf(graph: Graph, { text, maskDigest }: Fact): string[] {
 export function isReworded(graph: Graph, { fact, before }: Change["facts"][number]): boolean {
   const differs = (old: Fact): boolean =>
     (old.text !== fact.text || old.maskDigest !== fact.maskDigest) &&
-    wordsOf(graph, old).join(" ") !== wordsOf(graph, fact).join(" ");
+    comparableWords(graph, old).join(" ") !== comparableWords(graph, fact).join(" ");
   return before.length > 0 && before.every(differs);
 }
 

@@ -32,8 +32,7 @@ export function overArchived(graph: Graph): OverArchived[] {
   return graph.archived.flatMap((fact) => {
     const { lastDeclaration: declared, lastDeclaredIn = -Infinity } = graph.usage(fact);
     const since = logs.length - 1 - lastDeclaredIn;
-    if (!declared || since > graph.policy.archive_window || isSuperseded(fact) || graph.get(fact.id) !== fact)
-      return [];
+    if (!declared || since > graph.policy.archive_window || isSuperseded(fact) || !graph.isMain(fact)) return [];
     const onPurpose = index.findLast(({ id, reason }) => id === fact.id && /\bcompleted\b/i.test(reason));
     if (onPurpose && since >= logsSinceArchived(graph, fact, onPurpose)) return [];
     const log = logs[lastDeclaredIn] as Log;

@@ -1,5 +1,5 @@
 import type { Altitude } from "../model/fact.ts";
-import { type Fact, isDesign, isSuperseded } from "../model/fact.ts";
+import { type Fact, hasId, isDesign, isSuperseded } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
 import type { Layer, LayerFile } from "../model/layer.ts";
 import { partition } from "../model/lists.ts";
@@ -49,7 +49,7 @@ export function buildGraph(layer: Layer): Graph {
     ...succession,
     layer,
     policy: layer.policy,
-    live: present.filter((fact) => fact.place === "live" && ids.get(fact.id) === fact),
+    live: present.filter((fact) => fact.place === "live" && hasId(fact) && ids.isMain(fact)),
     archived: facts.filter(({ place }) => place === "archive"),
     present,
     vision: written.find((fact) => !isSuperseded(fact)),

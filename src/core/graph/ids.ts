@@ -6,6 +6,8 @@ import { closest } from "../model/suggest.ts";
 export interface Ids {
   /** The fact that an id means. Of several with one id, a live one comes first. */
   get(id: string): Fact | undefined;
+  /** It is the fact that its id means, and not a second copy. A thread with no id is its own. */
+  isMain(fact: Fact): boolean;
   /** The id that was probably meant. */
   suggest(id: string): string | undefined;
 }
@@ -24,8 +26,11 @@ export function indexIds(facts: Fact[]): Ids {
         if (key && !records.has(recordKey(key))) records.set(recordKey(key), fact);
   }
   const suggestions = new Map<string, string | undefined>();
+  const get = (id: string): Fact | undefined =>
+    byId.get(id) ?? (records.size > 0 ? records.get(recordKey(id)) : undefined);
   return {
-    get: (id) => byId.get(id) ?? (records.size > 0 ? records.get(recordKey(id)) : undefined),
+    get,
+    isMain: (fact) => (get(fact.id) ?? fact) === fact,
     suggest(id) {
       if (!suggestions.has(id) && suggestions.size < MOST_SEARCHES)
         suggestions.set(id, closest(normalId(id), byId.keys()));

@@ -1,4 +1,4 @@
-import { type Fact, isVoid, type Target } from "../model/fact.ts";
+import { type Fact, hasId, isVoid, type Target } from "../model/fact.ts";
 import { GLUED } from "../model/id.ts";
 import { groupBy } from "../model/lists.ts";
 import { type Position, within } from "../model/position.ts";
@@ -60,7 +60,7 @@ export function indexLinks(facts: Fact[], ids: Ids): Links {
   for (const from of facts) {
     if ((!from.serves && !from.inherits) || isVoid(from)) continue;
     // A copy left in the archive, or a quotation in a note, says nothing new.
-    if (from.place !== "live" && ids.get(from.id) !== from) continue;
+    if (from.place !== "live" && !(hasId(from) && ids.isMain(from))) continue;
     // The archive's broken links are not reported, so they are not worth a search for a near miss.
     const isCertain = from.kind === "gap" || from.place === "archive";
     let { known, unknown } = resolveTargets(from.serves ?? [], ids, isCertain);

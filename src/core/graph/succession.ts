@@ -15,7 +15,7 @@ export interface Succession {
 export function indexSuccession(facts: Fact[], ids: Ids): Succession {
   const pairs: [Fact, Fact][] = [];
   for (const fact of facts) {
-    if ((!fact.supersededBy && !fact.supersedes) || ids.get(fact.id) !== fact) continue;
+    if ((!fact.supersededBy && !fact.supersedes) || !ids.isMain(fact)) continue;
     for (const heir of fact.supersededBy?.flatMap((id) => ids.get(id) ?? []) ?? []) pairs.push([fact, heir]);
     for (const old of fact.supersedes?.flatMap((id) => ids.get(id) ?? []) ?? []) pairs.push([old, fact]);
   }

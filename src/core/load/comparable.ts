@@ -24,7 +24,7 @@ export function makeComparable(file: LayerFile, raw: string, masked: string): vo
     digestSettings(fact, text, hiddenIn);
     if (fact.footer && fact.id.includes("••")) {
       const message = "The id in this footer reads as a credential or personal data. Give the fact another id.";
-      file.problems = [...(file.problems ?? []), { rule: "malformed-footer", ...fact.footer.start, message }];
+      file.problems = [...(file.problems ?? []), { kind: "footer", ...fact.footer.start, message }];
       fact.footer.malformed = true;
       fact.id = `${fact.file}:${fact.line}`;
     }

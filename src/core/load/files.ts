@@ -91,7 +91,7 @@ async function readEdited(
 
 export function unreadable(path: string, role: Role, fault: string): LayerFile {
   const message = `memlint cannot read this file: ${fault}`;
-  return { path, role, problems: [{ rule: "unreadable-file", line: 1, column: 1, message }] };
+  return { path, role, problems: [{ kind: "unreadable", line: 1, column: 1, message }] };
 }
 
 /** Unmasked text with LF line ends. */

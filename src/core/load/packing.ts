@@ -1,7 +1,7 @@
 import type { LayerFile } from "../model/layer.ts";
 import { nameOfLog } from "../model/layout.ts";
 import type { Declaration, Log } from "../model/log.ts";
-import type { Entry } from "./host/cache.ts";
+import type { CacheEntry } from "./host/cache.ts";
 
 // How a parsed file is cached. A large layer is mostly logs and the text of archived facts, so those are kept small.
 
@@ -19,7 +19,7 @@ type PackedLog = [
 
 export type Packed = PackedLog | [file: LayerFile, textLengths: number[]];
 
-export function pack({ log, facts, ...file }: LayerFile): Entry<Packed> {
+export function pack({ log, facts, ...file }: LayerFile): CacheEntry<Packed> {
   if (!log) {
     const texts = facts?.map(({ text }) => text) ?? [];
     return [
@@ -45,7 +45,7 @@ function copyOf(text: string): string {
   return ` ${text}`.slice(1);
 }
 
-export function unpack(path: string, [packed, prose]: Entry<Packed>): LayerFile {
+export function unpack(path: string, [packed, prose]: CacheEntry<Packed>): LayerFile {
   if (!Array.isArray(packed[0])) {
     const [file, lengths] = packed as [LayerFile, number[]];
     let end = 0;

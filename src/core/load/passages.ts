@@ -16,7 +16,7 @@ export async function loadPassages(
   const { source, graph, caches } = layer;
   const cache = caches.files.beside("passages");
   const notes = graph.layer.files.filter(
-    (file) => isNote(file.role) && !tellsThePast(file.path) && !hasProblem(file, "unreadable-file") && isWanted(file),
+    (file) => isNote(file.role) && !tellsThePast(file.path) && !hasProblem(file, "unreadable") && isWanted(file),
   );
   const passages: Fact[][] = [];
   for (const note of notes) {

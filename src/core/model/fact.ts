@@ -1,5 +1,5 @@
 import type { Point, Position, Range } from "./position.ts";
-import type { Relation } from "./records.ts";
+import type { RecordRelation } from "./records.ts";
 
 export type Altitude = "vision" | "blueprint" | "design" | "implementation";
 
@@ -91,7 +91,7 @@ export interface Fact extends Position {
   /** The later records that changed a part of this one. */
   amendedBy?: string[];
   /** What a record with a file of its own says of others. It becomes the three fields above once all are read. */
-  relations?: Relation[];
+  relations?: RecordRelation[];
   formalizes?: Mention[];
   /** Tags such as `(ADR-0007)`. */
   records?: Mention[];

@@ -8,9 +8,9 @@ import { type Citation, linkRecords } from "./records.ts";
 import type { Sensitive } from "./sensitive.ts";
 import { compare } from "./words.ts";
 
-/** A fault that shows while reading one file. The rule of that name reports it. */
+/** A fault that shows while reading one file. Each kind has a rule that reports it. */
 export interface Problem extends Point {
-  rule: "unreadable-file" | "conflict-marker" | "malformed-footer" | "malformed-policy" | "version-manifest";
+  kind: "unreadable" | "conflict" | "footer" | "policy" | "manifest";
   message: string;
   id?: string;
   /** Tells it from the file's other problems. */
@@ -103,6 +103,6 @@ export function stateEntry({ state }: Layer, key: string): StateEntry | undefine
   return state.find((entry) => entry.key === key);
 }
 
-export function hasProblem(file: LayerFile, rule: Problem["rule"]): boolean {
-  return file.problems?.some((problem) => problem.rule === rule) ?? false;
+export function hasProblem(file: LayerFile, kind: Problem["kind"]): boolean {
+  return file.problems?.some((problem) => problem.kind === kind) ?? false;
 }

@@ -18,7 +18,7 @@ export interface Citation extends RecordName, Point {
 }
 
 /** What a record says of another, as in "Supersedes ADR 0007". */
-export interface Relation extends RecordName {
+export interface RecordRelation extends RecordName {
   kind: "supersedes" | "superseded-by" | "amends" | "amended-by";
 }
 

@@ -9,7 +9,7 @@ export function colorsFor(enabled: boolean): Colors {
 }
 
 /** Strips escape sequences, control codes and direction overrides, so that text from memory cannot drive a terminal. */
-export function inert(text: string): string {
+export function printable(text: string): string {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it removes
   return text.replace(/\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, "");
 }

@@ -21,7 +21,7 @@ export function readComments(doc: Document): { comments: Comment[]; problems: Pr
   const comments: Comment[] = [];
   const problems: Problem[] = [];
   const hidden = (offset: number, message: string): void => {
-    problems.push({ rule: "malformed-footer", ...doc.point(offset), message, key: "hidden" });
+    problems.push({ kind: "footer", ...doc.point(offset), message, key: "hidden" });
   };
   // The comment or unclosed fence that the search is in, and the next `-->`.
   let outer = { start: 0, end: 0, reported: false };

@@ -11,7 +11,7 @@ export function readConflicts(source: string, isFenced: (line: number) => boolea
     if (!isOpen || marker[0] === "<") {
       const message =
         "A merge conflict is unresolved here. Until the merge is committed, `memlint lint --fix` settles what needs no judgement. Otherwise keep what is true, and remove the markers.";
-      problems.push({ rule: "conflict-marker", line: at + 1, column: 1, message });
+      problems.push({ kind: "conflict", line: at + 1, column: 1, message });
     }
     isOpen = marker[0] !== ">";
   });

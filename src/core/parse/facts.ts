@@ -20,7 +20,7 @@ export function footerOf(doc: Document, { start, end }: Comment, problems: Probl
   const { id, footer, fault } = read;
   if (fault)
     problems.push({
-      rule: "malformed-footer",
+      kind: "footer",
       ...footer.start,
       message: `The footer${id && ` of ${id}`} ${fault}`,
       id: id || undefined,

@@ -31,7 +31,7 @@ export function parseFile(path: string, role: Role, text: string, memo: Memo): L
   } catch (error) {
     if (!(error instanceof PastLimit)) throw error;
     const message = `memlint cannot read this file: ${error.message}`;
-    return { path, role, problems: [{ rule: "unreadable-file", line: error.line, column: 1, message }] };
+    return { path, role, problems: [{ kind: "unreadable", line: error.line, column: 1, message }] };
   }
 }
 
@@ -62,7 +62,7 @@ export function readInRole(path: string, role: Role, source: string, readFrom: R
     file.lineCount = doc().lines.length - (source.endsWith("\n") ? 1 : 0);
     if (doc().blocks.length === 0) {
       const message = "This file is empty. Restore it from git, for example with `git restore memory/continuity.md`.";
-      problems.push({ rule: "unreadable-file", line: 1, column: 1, message });
+      problems.push({ kind: "unreadable", line: 1, column: 1, message });
     }
   }
 

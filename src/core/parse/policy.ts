@@ -24,12 +24,12 @@ export function readPolicy(doc: Document): { policy: Partial<Policy>; problems: 
   const problems: Problem[] = [];
   const places = new Map<string, Pair>();
   const fault = ({ key, line, column }: Pair, message: string): void => {
-    problems.push({ rule: "malformed-policy", line, column, key, message });
+    problems.push({ kind: "policy", line, column, key, message });
   };
 
   if (doc.source.trim() === "") {
     const message = "This file is empty. Restore it from git, or delete it to use the default settings.";
-    problems.push({ rule: "malformed-policy", line: 1, column: 1, message });
+    problems.push({ kind: "policy", line: 1, column: 1, message });
   }
   const pairs = pairsOf(doc);
   const keys = new Set(pairs.filter(({ form }) => form !== "example").map(({ key }) => key));

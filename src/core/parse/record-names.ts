@@ -1,5 +1,5 @@
 import { linkedPath } from "../model/link-target.ts";
-import { type Citation, folderOf, type RecordName, type Relation, recordId } from "../model/records.ts";
+import { type Citation, folderOf, type RecordName, type RecordRelation, recordId } from "../model/records.ts";
 import type { Document } from "./document.ts";
 
 /** The number that a record's file name starts with. A date is none. */
@@ -84,7 +84,7 @@ function isSubject(before: string, isPassive: boolean): boolean {
 const PART = /^\s*(?:['’]s\b|§|,?\s*\(?(?:in part|partial|partly|only\b|section|decision \d|point \d|clause))/i;
 
 /** What some sentences of a record say that it replaces, or that replaces it. `text` has no emphasis or line breaks. */
-export function readRelations(text: string, file: string): Relation[] {
+export function readRelations(text: string, file: string): RecordRelation[] {
   return [...text.matchAll(STATEMENT)].flatMap(({ 0: whole, index, groups = {} }) => {
     const { partly = "", verb = "", inPart, by, colon } = groups;
     if (/d$/i.test(verb) !== Boolean(by) || !isSubject(text.slice(Math.max(0, index - 200), index), Boolean(by)))
@@ -101,6 +101,6 @@ export function readRelations(text: string, file: string): Relation[] {
       isPart ||= !/^\s*(?:all|the (?:whole|decision)) \w+ $/i.test(way?.[0] ?? "");
     }
     const kind = isPart ? (by ? "amended-by" : "amends") : by ? "superseded-by" : "supersedes";
-    return names.map((name): Relation => ({ ...name, kind }));
+    return names.map((name): RecordRelation => ({ ...name, kind }));
   });
 }

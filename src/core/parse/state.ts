@@ -25,5 +25,5 @@ export function readState(doc: Document): StateEntry[] {
 export function readManifest(source: string): Problem[] {
   if (/^[ \t]*[-*+][ \t]+[*_]{0,2}version[*_]{0,2}[:：][*_]{0,2}[ \t]*`?v?\d+\.\d+\.\d+/im.test(source)) return [];
   const message = "This manifest names no version. Restore its line `- **version:** X.Y.Z`, or delete the file.";
-  return [{ rule: "version-manifest", line: 1, column: 1, message }];
+  return [{ kind: "manifest", line: 1, column: 1, message }];
 }

@@ -1,6 +1,6 @@
 import { matchAt, matches } from "../model/patterns.ts";
 import { unspacedScripts } from "./harmless.ts";
-import { isPassphrase, isPassword, isToken, type Setting } from "./literal.ts";
+import { isPassphrase, isPassword, isToken, type ValueContext } from "./literal.ts";
 import { type Span, spanOf } from "./span.ts";
 
 /**
@@ -157,7 +157,7 @@ function trimmed(value: string): string {
   return value.slice(0, end);
 }
 
-function settingOf(joint: string, { text, quoted }: Value, file: FileKind): Setting {
+function settingOf(joint: string, { text, quoted }: Value, file: FileKind): ValueContext {
   if (file === "translations" || /[|\n](?!.*value)|is|was|, ?$|^ $/i.test(joint)) return "prose";
   if (quoted || joint === ">") return "literal";
   // Unquoted, `password=newValue` passes a variable.
@@ -165,7 +165,7 @@ function settingOf(joint: string, { text, quoted }: Value, file: FileKind): Sett
   return (joint === "=" || file === "configuration") && !isVariable ? "literal" : "loose";
 }
 
-function isSecret(family: Family, value: string, setting: Setting): boolean {
+function isSecret(family: Family, value: string, setting: ValueContext): boolean {
   if (family === "password") return isPassword(value, setting);
   if (setting === "prose") return isToken(value, 20);
   // People make up the secrets that sign sessions, as they do passwords.

@@ -1,7 +1,7 @@
 import { isDescription } from "./harmless.ts";
 
 /** How plainly the text says that a value is a literal: `key="x"` and `KEY=x` do, while `key: x` may be prose. */
-export type Setting = "literal" | "loose" | "prose";
+export type ValueContext = "literal" | "loose" | "prose";
 
 const standIn =
   /example|redacted|placeholder|change[-_]?(?:me|it|this)|replace[-_]?(?:me|this|with)|dummy|(?:^|[^a-z])(?:your|fake|sample|insert|masked)|not[-_]?(?:a[-_]?)?real|[-_]here$|x{5}|^x+$|0{10}|\*{3}|\.{3}|[…•]/i;
@@ -69,7 +69,7 @@ export function isToken(value: string, shortest = 12): boolean {
 }
 
 /** People choose passwords, so words count too, where the text leaves no doubt that they are the value. */
-export function isPassword(value: string, setting: Setting): boolean {
+export function isPassword(value: string, setting: ValueContext): boolean {
   if (value.length < 6 || /\s/.test(value) || isStandIn(value) || stock.test(value) || isDescription(value))
     return false;
   const isName = /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$/.test(value);

@@ -14,19 +14,22 @@ export interface ScanOptions {
   path?: string;
 }
 
-export interface Scan {
+export interface SecretScan {
   /** The text with each character of a value replaced by "•": the same length and the same lines. */
   masked: string;
   /** In text order, one for each value that is not waived. */
   found: Sensitive[];
 }
 
-type Value = Span & Pick<Sensitive, "rule">;
+type Value = Span & Pick<Sensitive, "category">;
 
 const waiver = "lint:allow-secret-material";
 
 /** `text` has no byte order mark, and only `\n` ends its lines. */
-export async function findSensitive(text: string, { credentialsOnly, path = "" }: ScanOptions = {}): Promise<Scan> {
+export async function findSensitive(
+  text: string,
+  { credentialsOnly, path = "" }: ScanOptions = {},
+): Promise<SecretScan> {
   // Text pasted from a web page or a chat has no-break spaces.
   const plain = text.replaceAll("\u00a0", " ");
   // The most specific kind comes first, and names a value that several of them find.
@@ -39,8 +42,8 @@ export async function findSensitive(text: string, { credentialsOnly, path = "" }
     ...reversedPairs(plain),
   ];
   const values = merged([
-    ...credentials.map((span): Value => ({ ...span, rule: "secret-material" })),
-    ...(credentialsOnly ? [] : personalData(plain)).map((span): Value => ({ ...span, rule: "personal-data" })),
+    ...credentials.map((span): Value => ({ ...span, category: "credential" })),
+    ...(credentialsOnly ? [] : personalData(plain)).map((span): Value => ({ ...span, category: "personal" })),
   ]);
   return { masked: masked(text, values), found: located(text, values) };
 }
@@ -61,9 +64,9 @@ function merged(values: Value[]): Value[] {
       continue;
     }
     // The end of a password in a URL, and the host after it, look like an e-mail address.
-    if (last.rule === "secret-material" && value.rule === "personal-data") continue;
+    if (last.category === "credential" && value.category === "personal") continue;
     last.end = Math.max(last.end, value.end);
-    if (last.rule === "personal-data") Object.assign(last, { rule: value.rule, kind: value.kind });
+    if (last.category === "personal") Object.assign(last, { category: value.category, kind: value.kind });
   }
   return result;
 }
@@ -82,7 +85,7 @@ function located(text: string, values: Value[]): Sensitive[] {
   let lineStart = 0;
   let nextLine = 0;
   let isWaived = false;
-  for (const { start, end, rule, kind } of values) {
+  for (const { start, end, category, kind } of values) {
     if (start >= nextLine) {
       for (; start >= nextLine; line++) {
         lineStart = nextLine;
@@ -90,7 +93,7 @@ function located(text: string, values: Value[]): Sensitive[] {
       }
       isWaived = text.slice(lineStart, nextLine).includes(waiver);
     }
-    if (!isWaived) found.push({ rule, kind, line, column: start - lineStart + 1, length: end - start });
+    if (!isWaived) found.push({ category, kind, line, column: start - lineStart + 1, length: end - start });
   }
   return found;
 }

@@ -1,5 +1,5 @@
 import type { Diagnosis, Severity } from "../../core/model/finding.ts";
-import { inert } from "../../core/model/terminal.ts";
+import { printable } from "../../core/model/terminal.ts";
 import { plural } from "../../core/model/words.ts";
 import { type CiContext, repositoryPath } from "./ci.ts";
 
@@ -30,5 +30,5 @@ function annotation(finding: Diagnosis, context: CiContext): string {
 
 /** `inert` has already removed carriage returns, the other character that would end a command. */
 function escaped(text: string, special: RegExp): string {
-  return inert(text).replace(special, encodeURIComponent);
+  return printable(text).replace(special, encodeURIComponent);
 }

@@ -1,5 +1,5 @@
 import type { Diagnosis } from "../../core/model/finding.ts";
-import { inert } from "../../core/model/terminal.ts";
+import { printable } from "../../core/model/terminal.ts";
 import { type CiContext, repositoryPath } from "./ci.ts";
 import { fingerprints } from "./fingerprint.ts";
 
@@ -9,7 +9,7 @@ const severities = { error: "major", warning: "minor", info: "info" };
 export function renderGitlab(findings: Diagnosis[], context: CiContext): string {
   const prints = fingerprints(findings, context.prefix);
   const issues = findings.map((finding, index) => ({
-    description: inert(finding.message),
+    description: printable(finding.message),
     check_name: finding.rule,
     fingerprint: prints[index],
     severity: severities[finding.severity],

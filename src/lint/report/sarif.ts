@@ -1,6 +1,6 @@
 import type { Diagnosis } from "../../core/model/finding.ts";
 import type { Position } from "../../core/model/position.ts";
-import { inert } from "../../core/model/terminal.ts";
+import { printable } from "../../core/model/terminal.ts";
 import { type CiContext, repositoryPath } from "./ci.ts";
 import { fingerprints } from "./fingerprint.ts";
 
@@ -50,6 +50,6 @@ function location(position: Position, context: CiContext): object {
 
 /** Even in a plain message, SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
 function plainText(message: string): { text: string } {
-  const text = inert(message).replace(/[{}]/g, "$&$&");
+  const text = printable(message).replace(/[{}]/g, "$&$&");
   return { text: text.includes("](") ? text.replace(/[\\[\]]/g, "\\$&") : text };
 }

@@ -1,7 +1,7 @@
 import type { Finding, LintResult, Severity } from "../../core/model/finding.ts";
 import { groupBy } from "../../core/model/lists.ts";
 import { where } from "../../core/model/position.ts";
-import { type Colors, inert } from "../../core/model/terminal.ts";
+import { type Colors, printable } from "../../core/model/terminal.ts";
 import { listed, plural } from "../../core/model/words.ts";
 import { ruleOf } from "../catalog.ts";
 
@@ -44,13 +44,13 @@ export function renderFindings(
   const blocks = withRepeats([...shown], verbose).map(
     ({ file, line, column, severity, rule, message, related, preexisting, repeats }) =>
       [
-        `${colors.bold(inert(`${file}:${line}:${column}`))}  ${paint[severity](severity)}  ${colors.dim(rule + (preexisting ? " (already there)" : ""))}`,
-        `  ${inert(message)}`,
+        `${colors.bold(printable(`${file}:${line}:${column}`))}  ${paint[severity](severity)}  ${colors.dim(rule + (preexisting ? " (already there)" : ""))}`,
+        `  ${printable(message)}`,
         ...excerpt(sources.get(file)?.[line - 1], line, column).map(colors.dim),
         ...related
           .slice(0, verbose ? undefined : 5)
-          .map((other) => colors.dim(inert(`  ${other.file}:${other.line}:${other.column}  ${other.message}`))),
-        ...(repeats.length > 0 ? [`  Also at ${inert(listed(repeats.map(where)))}.`] : []),
+          .map((other) => colors.dim(printable(`  ${other.file}:${other.line}:${other.column}  ${other.message}`))),
+        ...(repeats.length > 0 ? [`  Also at ${printable(listed(repeats.map(where)))}.`] : []),
       ].join("\n"),
   );
 
@@ -67,7 +67,7 @@ export function renderFindings(
     .sort((a, b) => ORDER.indexOf(a.first.severity) - ORDER.indexOf(b.first.severity))
     .map(({ first: { rule, severity }, names }) => {
       const cure = ruleOf({ rule }).routine ?? `See \`memlint lint --verbose --rule ${rule}\` with the same flags`;
-      return `${paint[severity](severity)}  ${rule} ×${names.length}: ${inert(listed(names, 2))}. ${cure}.`;
+      return `${paint[severity](severity)}  ${rule} ×${names.length}: ${printable(listed(names, 2))}. ${cure}.`;
     });
   const older = findings.filter((finding) => finding.preexisting && (verbose || !ruleOf(finding).neverNew)).length;
   if (older > 0 && !verbose)
@@ -100,7 +100,7 @@ const WIDTH = 110;
 function excerpt(text: string | undefined, line: number, column: number): string[] {
   if (!text?.trim()) return [];
   const from = text.length > WIDTH && column > WIDTH - 30 ? column - 50 : 0;
-  const clean = (part: string): string => inert(part).replaceAll("\t", " ");
+  const clean = (part: string): string => printable(part).replaceAll("\t", " ");
   const before = (from > 0 ? "…" : "") + clean(text.slice(from, column - 1));
   const after = clean(text.slice(column - 1, from + WIDTH)) + (text.length > from + WIDTH ? "…" : "");
   const gutter = " ".repeat(String(line).length);

@@ -2,7 +2,7 @@ import type { Graph } from "../../core/graph/graph.ts";
 import type { Tag } from "../../core/model/outside.ts";
 import type { GraphNode } from "../model.ts";
 import { isFact, nodeOf, pathsNamedBy, type Stop, stepsDown, stepsOfTags, stepsToCommits, stepsUp } from "../steps.ts";
-import type { Step } from "../walk.ts";
+import type { TraceStep } from "../walk.ts";
 import { NEWEST_LOGS, shownState } from "../wording.ts";
 import type { Item, ShownFinding } from "./model.ts";
 
@@ -37,20 +37,20 @@ export function itemsOf({ graph, cards, tags, tagsByCard, named, findingsOn, all
   const cardCount = stops.length;
   const hasCode = cards.some(({ kind }) => kind === "code");
 
-  const logsUse = new Map<string, Step<Stop>[]>();
+  const logsUse = new Map<string, TraceStep<Stop>[]>();
   for (const to of all ? stops.filter(isFact) : [])
     for (const at of graph.usage(to).logs) {
       const name = graph.layer.logs[at]?.name ?? "";
       if (!logsUse.has(name)) logsUse.set(name, []);
       logsUse.get(name)?.push({ type: "uses", to });
     }
-  const stepsFrom = (stop: Stop): [up: Step<Stop>[], down: Step<Stop>[]] => {
+  const stepsFrom = (stop: Stop): [up: TraceStep<Stop>[], down: TraceStep<Stop>[]] => {
     if (isFact(stop)) return [up(stop), down(stop)];
     if (stop.kind === "log") return [logsUse.get(stop.id) ?? [], []];
     const own = stop.broken ? [] : (tagsByCard.get(stop.id) ?? []);
     return [stepsOfTags(graph, own), stop.kind === "code" ? stepsToCommits(own) : []];
   };
-  const numbered = (steps: Step<Stop>[]): Step<number>[] | undefined =>
+  const numbered = (steps: TraceStep<Stop>[]): TraceStep<number>[] | undefined =>
     unlessEmpty(steps.map((step) => ({ ...step, to: positionOf(step.to) })));
 
   const items: Item[] = [];

@@ -1,6 +1,6 @@
 import type { Finding } from "../../core/model/finding.ts";
 import type { GraphNode, GraphView } from "../model.ts";
-import type { Step } from "../walk.ts";
+import type { TraceStep } from "../walk.ts";
 import type { ShownState } from "../wording.ts";
 
 export type ShownFinding = Pick<Finding, "rule" | "severity" | "message" | "file" | "line">;
@@ -12,8 +12,8 @@ export type ShownFinding = Pick<Finding, "rule" | "severity" | "message" | "file
 export interface Item extends Pick<GraphNode, "id" | "title" | "file" | "line"> {
   kind?: GraphNode["kind"];
   state: ShownState | "missing";
-  up?: Step<number>[];
-  down?: Step<number>[];
+  up?: TraceStep<number>[];
+  down?: TraceStep<number>[];
   /** Its Markdown. Only a card has it. */
   text?: string;
   findings?: ShownFinding[];

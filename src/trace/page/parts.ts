@@ -3,14 +3,14 @@
 import { clipped } from "../../core/model/words.ts";
 import type { Coverage } from "../model.ts";
 import { addressOf, splitAtIds } from "./addresses.ts";
-import { type Content, html, type Markup } from "./markup.ts";
+import { html, type Markup, type MarkupPart } from "./markup.ts";
 import type { Item } from "./model.ts";
 
 export interface Section {
   anchor: string;
   title: string;
   count?: number;
-  body: Content;
+  body: MarkupPart;
 }
 
 export interface Mentions {
@@ -20,14 +20,14 @@ export interface Mentions {
   /** The same, with its title underneath. */
   item(id: string, title?: string): Markup;
   /** One of memlint's messages, with its ids as links and what it has between backticks as code. */
-  message(text: string): Content;
+  message(text: string): MarkupPart;
 }
 
 export function mentionsOf(items: Item[]): Mentions {
   const byId = new Map(items.toReversed().map((item) => [item.id, item]));
   const name = (id: string): Markup =>
     byId.has(id) ? html`<a class="name" href="${addressOf(id)}">${id}</a>` : html`<span class="name">${id}</span>`;
-  const linked = (text: string): Content =>
+  const linked = (text: string): MarkupPart =>
     splitAtIds(text, (id) => byId.has(id)).map((part, at) => (at % 2 ? name(part) : part));
   return {
     find: (id) => byId.get(id),
@@ -48,16 +48,16 @@ const unfoldedRows = 20;
 export function group(
   title: string,
   headings: string[],
-  rows: Content[][],
+  rows: MarkupPart[][],
   open = rows.length <= unfoldedRows,
-): Content {
+): MarkupPart {
   if (rows.length === 0) return false;
   return html`<details${open && html` open`}><summary>${title} <span class="count">${rows.length}</span></summary>
 ${table(headings, rows)}</details>`;
 }
 
-export function table(headings: string[], rows: Content[][]): Markup {
-  const row = (cells: Content[]): Markup =>
+export function table(headings: string[], rows: MarkupPart[][]): Markup {
+  const row = (cells: MarkupPart[]): Markup =>
     html`<tr>${cells.map((cell, at) => html`<td data-heading="${headings[at]}"><div>${cell}</div></td>`)}</tr>\n`;
   return html`<table class="rows">
 <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>

@@ -28,7 +28,7 @@ export function isMergeable(path: string): boolean {
  * Merges three versions of a file, fact by fact. They are given as stored, and never masked: two different secrets
  * would look the same. A version that does not exist is empty. Refuses what it cannot merge safely.
  */
-export function mergeFile(path: string, stored: Sides<string>, markerSize = 7): MergedFile {
+export function mergeTexts(path: string, stored: Sides<string>, markerSize = 7): MergedFile {
   const sides = mapSides(stored, normalized);
   for (const text of Object.values(sides)) {
     const fault = text.includes(SLOT) ? "it is not text." : excessOf(text);

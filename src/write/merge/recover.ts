@@ -13,7 +13,7 @@ import type { Draft } from "../draft.ts";
 import { parseMarkdown } from "../place.ts";
 import { reindex } from "../reindex.ts";
 import { appendBlock } from "../splice.ts";
-import { mergeFile } from "./file.ts";
+import { mergeTexts } from "./file.ts";
 import { rewritten } from "./settle.ts";
 
 /** Copies facts from the revisions that have them, into the same file and under the same heading. */
@@ -32,7 +32,7 @@ export async function recoverFacts(
     const ours = draft.lines(fact.file).join("\n");
     // To a merge with this base, the facts are all that the old version added.
     const base = isGone ? "" : without(old, facts, ours);
-    const merged = mergeFile(fact.file, { base, ours, theirs: old });
+    const merged = mergeTexts(fact.file, { base, ours, theirs: old });
     await draft.apply([
       merged.conflicts === 0
         ? rewritten(draft, fact.file, merged.text)

@@ -7,7 +7,7 @@ import { roleOf } from "../../core/model/layout.ts";
 import { decode, normalized } from "../../core/model/source.ts";
 import type { Draft } from "../draft.ts";
 import type { Edit } from "../splice.ts";
-import { isMergeable, mergeFile } from "./file.ts";
+import { isMergeable, mergeTexts } from "./file.ts";
 import { sidesOfMarked } from "./markers.ts";
 import { mapSides, type Sides } from "./sides.ts";
 
@@ -19,7 +19,7 @@ export async function settleConflicts(
   draft: Draft,
   repository: Repository,
 ): Promise<{ settled: number; undecided: string[] }> {
-  const hasMarkers = draft.graph.layer.files.some((file) => hasProblem(file, "conflict-marker"));
+  const hasMarkers = draft.graph.layer.files.some((file) => hasProblem(file, "conflict"));
   const unmerged = conflictsIn(repository, "--unmerged");
   // A file that was added with its markers is no longer unmerged, but git remembers its versions.
   const conflicts = new Map([...(hasMarkers ? conflictsIn(repository, "--resolve-undo") : []), ...unmerged]);
@@ -37,12 +37,12 @@ export async function settleConflicts(
       // Someone has begun to settle it by hand. Taking the two sides from the markers keeps their work.
       const isEdited = text !== normalized(asGitMerged(repository, path));
       const sides: Sides<string> = isEdited ? { ...versions, ours: marked.ours, theirs: marked.theirs } : versions;
-      const merged = mergeFile(path, sides).text;
+      const merged = mergeTexts(path, sides).text;
       if (withoutLabels(merged) !== withoutLabels(text)) edits.push(rewritten(draft, path, merged));
     } else if (unmerged.has(path) && roleOf(path) === "thread" && base && !(ours && theirs)) {
       // An earlier fix may have brought it back from the archive already.
       if (!draft.graph.fileAt(path)?.facts?.every(({ id }) => archived.has(id))) continue;
-      const merged = mergeFile(path, { ...versions, [ours ? "ours" : "theirs"]: text });
+      const merged = mergeTexts(path, { ...versions, [ours ? "ours" : "theirs"]: text });
       if (merged.text.trim() === "") edits.push({ file: path, whole: null });
       else undecided.push(path);
     }

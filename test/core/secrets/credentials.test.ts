@@ -15,7 +15,7 @@ async function expectFound(template, value, kind = expect.any(String), options =
   expect(await findSensitive(before + value + after, options)).toEqual({
     masked: before + value.replace(/[^\n]/g, "•") + after,
     found: [
-      { rule: "secret-material", kind, line: lines.length, column: lines.at(-1).length + 1, length: value.length },
+      { category: "credential", kind, line: lines.length, column: lines.at(-1).length + 1, length: value.length },
     ],
   });
 }

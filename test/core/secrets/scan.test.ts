@@ -24,7 +24,7 @@ test.each([
   const text = template.replace("§", value);
   expect(await findSensitive(text)).toEqual({
     masked: template.replace("§", "•".repeat(value.length)),
-    found: [{ rule: "personal-data", kind, line: 1, column: template.indexOf("§") + 1, length: value.length }],
+    found: [{ category: "personal", kind, line: 1, column: template.indexOf("§") + 1, length: value.length }],
   });
   expect(await findSensitive(text, { credentialsOnly: true })).toEqual({ masked: text, found: [] });
 });

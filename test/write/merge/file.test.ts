@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { mergeFile } from "../../../src/write/merge/file.ts";
+import { mergeTexts } from "../../../src/write/merge/file.ts";
 import { CONTINUITY, fact, footer } from "../../support/layer.ts";
 
 const page = (decisions, threads = "") =>
   `# Continuity\n\n## Key Decisions\n\n${decisions}\n## Open Threads\n${threads && `\n${threads}`}`;
 const [a, b, c, d] = ["fact-a", "fact-b", "fact-c", "fact-d"].map((id) => fact(id));
-const merge = (base, ours, theirs, path = CONTINUITY) => mergeFile(path, { base, ours, theirs });
+const merge = (base, ours, theirs, path = CONTINUITY) => mergeTexts(path, { base, ours, theirs });
 const clean = (text) => ({ text, conflicts: 0 });
 const conflict = (ours, theirs) => `<<<<<<< ours\n${ours}=======\n${theirs}>>>>>>> theirs\n`;
 

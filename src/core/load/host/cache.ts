@@ -5,14 +5,14 @@ import type { Repository } from "../../host/repository.ts";
 import { asciiOnly } from "../../model/words.ts";
 
 /** Plain data, and long text that is kept out of the JSON because slicing a string is far cheaper than parsing one. */
-export type Entry<Data = unknown> = [data: Data, prose: string];
+export type CacheEntry<Data = unknown> = [data: Data, prose: string];
 
 /** Results by a key and a version that say all that they depend on. What it returns is shared, and must not be changed. */
 export interface Cache {
-  get<Data>(key: string, version: string): Entry<Data> | undefined;
+  get<Data>(key: string, version: string): CacheEntry<Data> | undefined;
   /** The last entry that was set for a key. Asking for it does not keep it in the cache. */
-  latest<Data>(key: string): { version: string; entry: Entry<Data> } | undefined;
-  set(key: string, version: string, entry: Entry): void;
+  latest<Data>(key: string): { version: string; entry: CacheEntry<Data> } | undefined;
+  set(key: string, version: string, entry: CacheEntry): void;
   /** Stores what is new. A cache that cannot be written is simply not kept. */
   save(): void;
   /** Another cache in a file of its own, so that a run which has no use for it does not read it. */
@@ -38,11 +38,11 @@ export function openCache(repository: Repository | undefined, name: string): Cac
       while (row && row.version !== version) row = row.older;
       if (!row) return undefined;
       row.isUsed = true;
-      return row.entry as Entry<Data>;
+      return row.entry as CacheEntry<Data>;
     },
     latest<Data>(key: string) {
       stored ??= read(file);
-      return stored.newest.get(key) as { version: string; entry: Entry<Data> } | undefined;
+      return stored.newest.get(key) as { version: string; entry: CacheEntry<Data> } | undefined;
     },
     set(key, version, entry) {
       stored ??= read(file);
@@ -77,7 +77,7 @@ const HEADER = 16;
 interface Row {
   key: string;
   version: string;
-  entry: Entry;
+  entry: CacheEntry;
   isUsed: boolean;
   /** The row before it with the same key. */
   older: Row | undefined;
@@ -90,7 +90,7 @@ interface Stored {
   spare: number;
 }
 
-function addRow({ rows, newest }: Stored, key: string, version: string, entry: Entry, isUsed: boolean): Row {
+function addRow({ rows, newest }: Stored, key: string, version: string, entry: CacheEntry, isUsed: boolean): Row {
   const row = { key, version, entry, isUsed, older: newest.get(key) };
   newest.set(key, row);
   rows.push(row);

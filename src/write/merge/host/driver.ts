@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { replaceFile } from "../../../core/host/writes.ts";
 import { MemlintError, messageOf, refusal } from "../../../core/model/errors.ts";
 import { decode } from "../../../core/model/source.ts";
-import { isMergeable, mergeFile } from "../file.ts";
+import { isMergeable, mergeTexts } from "../file.ts";
 import { mapSides, type Sides } from "../sides.ts";
 
 /**
@@ -16,7 +16,7 @@ export function mergeVersions(
 ): { version: 1; conflicts: number } {
   const inLayer = path.replace(/^.*\/(?=memory\/)/s, "");
   if (!isMergeable(inLayer)) throw refusal(`${path} holds neither facts nor a log, so it is not merged by id.`);
-  const { text, conflicts } = mergeFile(inLayer, mapSides(files, read), markerSize);
+  const { text, conflicts } = mergeTexts(inLayer, mapSides(files, read), markerSize);
   replaceFile(files.ours, text);
   return { version: 1, conflicts };
 
