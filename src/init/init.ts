@@ -14,6 +14,7 @@ import { createFile, initRoot, isIgnored, isTaken, obstacleTo, readIfFile, stays
 import { planLayer } from "./layer.ts";
 import { MERGED_BY_ID, planMergeDriver } from "./merge-driver.ts";
 import type { InitResult } from "./model.ts";
+import { findDependency } from "./packages.ts";
 import { asking, joined, type Plan, type Workspace, type Write } from "./plan.ts";
 
 /** Plans everything before it writes anything, so that a refusal leaves the folder as it was. */
@@ -24,8 +25,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   // Without a layer, the hook and the job are all there is to add.
   const isPlain = !hasLayer && !options.hook && !options.ci;
   const hook = options.hook || !hasLayer;
-  const ci = options.ci ?? (isPlain && repository ? forgeOf(repository.top) : undefined);
-  if (from !== undefined && !ci) throw new MemlintError("--from says where the CI job gets memlint. Give --ci too.");
+  const forge = options.ci ?? (isPlain && repository ? forgeOf(repository.top) : undefined);
+  if (from !== undefined && !forge) throw new MemlintError("--from says where the CI job gets memlint. Give --ci too.");
   const workspace: Workspace = {
     root,
     top: repository?.top ?? root,
@@ -36,6 +37,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     isIgnored: (path) => isIgnored(workspace.top, path),
     template: (name) => packageFile(`templates/${name}`),
   };
+  // A job that nobody asked for must not keep the hook from being added.
+  const ci = options.ci || from !== undefined || (forge && findDependency(workspace)) ? forge : undefined;
   const layer = hasLayer ? planLayer(workspace, new Date().toISOString().slice(0, 10)) : joined([]);
   const plans = [confined(layer, [root])];
   if (hook || ci) {
@@ -64,7 +67,12 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     if (ci && !hasJob(repository, ci)) plans.push(confined(planCi(workspace, ci, from), [top]));
   }
 
-  if (isPlain && !ci) plans.push(asking("For a CI job too, run this again with --ci github or --ci gitlab."));
+  if (isPlain && !ci && !(forge && repository && hasJob(repository, forge))) {
+    const how = forge
+      ? "commit memlint's tarball, and run this again with --from and its path"
+      : "run this again with --ci github or --ci gitlab";
+    plans.push(asking(`For a CI job too, ${how}.`));
+  }
   const why = hasLayer && repository && whyOutsideGit(repository);
   if (why)
     plans.push(

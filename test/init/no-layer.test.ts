@@ -37,3 +37,10 @@ test("--no-layer asks which forge it is where nothing shows it", async () => {
   expect(files.every(({ file }) => file.startsWith(".git/hooks/"))).toBe(true);
   expect(steps.at(-1).message).toContain("--ci github");
 });
+
+test("--no-layer adds the hook, and asks for the tarball, where the job would have no source for memlint", async () => {
+  const { root } = repository({ "AGENTS.md": "Be brief.\n", ".github/CODEOWNERS": "" });
+  const { files, steps } = await init({ root, layer: false });
+  expect(files.map(({ file }) => file)).toEqual([".git/hooks/pre-commit", ".git/hooks/pre-merge-commit"]);
+  expect(steps.at(-1).message).toContain("--from");
+});
