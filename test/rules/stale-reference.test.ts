@@ -113,6 +113,17 @@ test("a merge is blamed for a line that its two sides make stale together, and f
   expect(await found(repo)).toEqual([...FIRST, "stale-reference CLAUDE.md:1"]);
 });
 
+test("a link is not broken if it starts at the root, or leads to what git ignores or into a submodule", async () => {
+  const repo = repository({
+    ...CODE,
+    ".gitignore": "dist/\n",
+    ".gitmodules": '[submodule "lib"]\n\tpath = lib\n',
+    "web/.cursor/rules/a.mdc": "[a](src/cart.js) [b](mdc:b.js) [c](dist/c.js) [d](lib/d.md)\n\n@docs/e.md\n",
+    "web/b.js": "",
+  });
+  expect(await found(repo)).toEqual(["broken-link web/.cursor/rules/a.mdc:3"]);
+});
+
 test("a repeat run sees a name go, and come back", async () => {
   const repo = shop("Call `addCoupon()`.");
   const settled = async (files) => {

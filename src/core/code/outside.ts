@@ -17,7 +17,7 @@ export async function gatherOutside(layer: OpenLayer, config: Config): Promise<O
   return { ...outside, ...code, held: heldByTags(source, graph, code.tags) };
 }
 
-/** A note may link to a file that git ignores, which a build or each developer makes. That is not missing. */
+/** A note may link to a file that git ignores, or into a submodule that is not checked out. Neither is missing. */
 async function missingTargets({ root, repository, source, graph }: OpenLayer): Promise<Set<string>> {
   const links = graph.layer.files
     .filter(({ references }) => references)
@@ -31,7 +31,7 @@ async function missingTargets({ root, repository, source, graph }: OpenLayer): P
     isNote(file.role) && ways.every((way) => missing.has(way)) ? ways : [],
   );
   if (!repository || doubtful.length === 0) return missing;
-  const { ignoredAmong } = await import("../host/project-files.ts");
-  for (const path of ignoredAmong(root, doubtful)) missing.delete(path);
+  const { ignoredAmong, inSubmodules } = await import("../host/project-files.ts");
+  for (const path of [...ignoredAmong(root, doubtful), ...inSubmodules(root, doubtful)]) missing.delete(path);
   return missing;
 }

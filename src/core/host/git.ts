@@ -25,6 +25,16 @@ export function tryGit(cwd: string, args: string[], { input, env }: GitOptions =
   return { status: status ?? 128, stdout, stderr: stderr.toString().trim() };
 }
 
+/** Starts git beside this process. It gives nothing if git fails, and asking again with `tryGit` then tells why. */
+export function startGit(cwd: string, args: string[], { input, env }: GitOptions = {}): Promise<Buffer | undefined> {
+  const { execFile } = process.getBuiltinModule("node:child_process");
+  return new Promise((resolve) => {
+    const options = { cwd, env: plain(env), maxBuffer: 2 ** 31, encoding: "buffer" } as const;
+    const { stdin } = execFile("git", args, options, (error, stdout) => resolve(error ? undefined : stdout));
+    stdin?.on("error", () => {}).end(input);
+  });
+}
+
 const PATHSPEC_SETTINGS = ["LITERAL", "GLOB", "NOGLOB", "ICASE"].map((kind) => `GIT_${kind}_PATHSPECS`);
 
 /** Editors such as Magit change how git reads paths for a commit, and its hooks inherit that. */

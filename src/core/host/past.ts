@@ -1,5 +1,5 @@
 import { MemlintError } from "../model/errors.ts";
-import { tryGit } from "./git.ts";
+import { startGit, tryGit } from "./git.ts";
 
 /** A file that differs between two states. A side has no blob where it has no such file. */
 export interface FileChange {
@@ -36,6 +36,8 @@ export interface Past {
   head(): { hash: string; isShallow: boolean; shallowFile: string } | undefined;
   /** Whether something that was asked for is not in this clone. */
   isPartial(): boolean;
+  /** Has git start on what `ask` asks, which gets empty answers. Once this settles, the same questions are answered at once. */
+  ahead(ask: () => void): Promise<unknown>;
 }
 
 const RAW = ["--raw", "-z", "--no-abbrev", "--relative", "--ignore-submodules"];
@@ -43,15 +45,22 @@ const RENAMES = ["--find-renames", "--no-rename-empty", "-l5000", "--diff-filter
 /** git tries every pathspec on every file, so beyond this many it is quicker to ask for everything. */
 const MOST_PATHSPECS = 200;
 const BATCH_BYTES = 16 * 1024 * 1024;
-/** Asking for sizes first costs a process, which a small commit is spared. */
-const FEW_BLOBS = 32;
+/** Asking for sizes first costs a process, which a few blobs are not worth. */
+const FEW_BLOBS = 256;
 
 /** A partial clone would fetch each old file on its own, for minutes. `mayFetch` allows that for the few of one change. */
 export function pastOf(root: string, mayFetch = false): Past {
   let isPartial = false;
+  let started: Promise<unknown>[] | undefined;
+  const answers = new Map<string, Buffer | undefined>();
   const env = mayFetch ? process.env : { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
   const run = (args: string[], lines?: string[]): Buffer => {
-    const { status, stdout, stderr } = tryGit(root, args, { env, input: lines && `${lines.join("\n")}\n` });
+    const input = lines && `${lines.join("\n")}\n`;
+    const question = JSON.stringify([args, input]);
+    started?.push(startGit(root, args, { env, input }).then((answer) => answers.set(question, answer)));
+    const known = started ? Buffer.alloc(0) : answers.get(question);
+    if (known) return known;
+    const { status, stdout, stderr } = tryGit(root, args, { env, input });
     if (status === 0) return stdout;
     if (!/promisor|unable to read|bad object|could not read/i.test(stderr))
       throw new MemlintError(`git ${args.find((arg) => !arg.startsWith("-"))} failed: ${stderr}`);
@@ -71,8 +80,8 @@ export function pastOf(root: string, mayFetch = false): Past {
       options.push(...(onlyMerges ? ["--merges", "--diff-merges=first-parent"] : ["--no-merges"]));
       if (since) options.push(`--max-age=${Math.max(0, Math.floor(since.getTime() / 1000))}`);
       const scope = paths && paths.length <= MOST_PATHSPECS ? paths : [];
-      const command = ["--literal-pathspecs", "log", "--stdin", "--format=%H%x1f%P%x1f%cI%x1f%s", ...RAW, ...options];
-      return sectionsOf(run([...command, "--", ...scope], revisions).toString()).map(({ title, rows }) => {
+      const command = ["--literal-pathspecs", "log", "--format=%H%x1f%P%x1f%cI%x1f%s", ...RAW, ...options];
+      return sectionsOf(run([...command, ...revisions, "--", ...scope]).toString()).map(({ title, rows }) => {
         const [hash = "", parents = "", date = "", subject = ""] = title.split("\x1f");
         return { hash, parents: parents.split(" ").filter(Boolean), date, subject, changes: rows };
       });
@@ -120,6 +129,13 @@ export function pastOf(root: string, mayFetch = false): Past {
       return status === 0 ? { hash, isShallow: isShallow === "true", shallowFile } : undefined;
     },
     isPartial: () => isPartial,
+    ahead(ask) {
+      const own: Promise<unknown>[] = [];
+      started = own;
+      ask();
+      started = undefined;
+      return Promise.all(own);
+    },
   };
 }
 

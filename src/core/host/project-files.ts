@@ -1,6 +1,7 @@
-import { type Dirent, readdirSync } from "node:fs";
+import { type Dirent, existsSync, readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
+import { isAtOrBelow } from "../model/paths.ts";
 import { tryGit } from "./git.ts";
 import type { Repository } from "./repository.ts";
 import { type Stamps, stampsOf } from "./stamps.ts";
@@ -47,6 +48,13 @@ export function ignoredAmong(root: string, paths: string[]): Set<string> {
   const input = paths.map((path) => `./${path}\0./${path}/\0`).join("");
   const ignored = paths.length > 0 ? pathsFrom(root, ["check-ignore", "--no-index", "--stdin", "-z"], input) : [];
   return new Set(ignored?.map((path) => path.replace(/^\.\/|\/$/g, "")));
+}
+
+export function inSubmodules(root: string, paths: string[]): string[] {
+  if (!existsSync(join(root, ".gitmodules"))) return [];
+  const settings = pathsFrom(root, ["config", "-z", "--file", ".gitmodules", "--get-regexp", "\\.path$"]) ?? [];
+  const folders = settings.map((setting) => setting.slice(setting.indexOf("\n") + 1));
+  return paths.filter((path) => folders.some((folder) => isAtOrBelow(path, folder)));
 }
 
 function pathsFrom(root: string, args: string[], input?: string): string[] | undefined {

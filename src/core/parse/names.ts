@@ -230,8 +230,15 @@ function inWords(text: string): Found[] {
     const path = pathOf(bare);
     // A placeholder such as `src/<name>/a.ts` is cut into words, and its end is no path.
     const isRest = /[>}\])]/.test(text[index - 1] ?? "");
-    if (!path || isRest || !(bare.includes("/") || EXTENSION.test(path))) return [];
-    return [{ kind: "path", text: path, form: "word", offset: index + word.indexOf(path) }];
+    if (!path || isRest || !(bare.includes("/") || EXTENSION.test(path.replace(/[\u3040-\u9fff]+$/, "")))) return [];
+    // Chinese and Japanese put no space around a path, so the part in Latin letters may be all of it.
+    const latin = /[\u3040-\u9fff]/.test(path) ? /[\w.-]+\/[\w./-]*\w|[\w-]+\.[a-z]\w*/.exec(path)?.[0] : undefined;
+    return [path, ...(latin ? [latin] : [])].map((text) => ({
+      kind: "path",
+      text,
+      form: "word",
+      offset: index + word.indexOf(text),
+    }));
   });
 }
 

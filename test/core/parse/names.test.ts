@@ -11,6 +11,7 @@ test.each([
     ["path src/cart.js", "path lib", "path web/old ui/a.ts", "path web/old", "path ui/a.ts"],
   ],
   ["See **docs/größe.md**, or app.py.", ["path docs/größe.md", "path app.py"]],
+  ["请看src/a.js文件", ["path 请看src/a.js文件", "path src/a.js"]],
   ["`src/**/*.ts` and `app/[id]/page.tsx`", ["path src", "path app/[id]/page.tsx"]],
   ["`src/<name>/index.ts`, `~/.config/x` and https://example.com/a.js", ["path src"]],
   ["`addCoupon(code)` and `cart.total()`", ["symbol addCoupon", "symbol cart", "symbol total"]],

@@ -134,22 +134,24 @@ export function readerOf(sought: Sought[]): Reader {
   const byLastWord = groupBy(symbols, (text) => wordsOf({ text }).at(-1));
   const words = [...new Set(symbols.flatMap((text) => wordsOf({ text })))].sort();
   const isAscii = words.every((word) => /^\w+$/.test(word));
-  const edge = isAscii ? ["\\b", "\\b"] : ["(?<!\\w)", "(?!\\w)"];
-  const anyWord = words.length > 0 ? new RegExp(`${edge[0]}(?:${words.join("|")})${edge[1]}`, "g") : undefined;
+  const anyWord = wordPattern(words);
+  // A file without the type has nothing to say about its members, however common their names are.
+  const firstWords = [...new Set(symbols.map((text) => wordsOf({ text })[0] ?? ""))].sort();
+  const anyFirstWord = firstWords.length < words.length ? wordPattern(firstWords) : undefined;
 
   const textOf = (path: string, content: Content): string => {
     if ("fault" in content || content.length > LARGEST_CODE) return "";
     const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
     if (runnerOf(path) || !isAscii || (bytes[0] ?? 0) >= 0xfe) return sourceText(bytes) ?? "";
     // Looking for a few words in bytes, and reading bytes as Latin-1, are each several times quicker than decoding.
-    const mayHaveOne = words.length > FEW_WORDS || words.some((word) => bytes.includes(word, 0, "latin1"));
+    const mayHaveOne = firstWords.length > FEW_WORDS || firstWords.some((word) => bytes.includes(word, 0, "latin1"));
     return mayHaveOne && !bytes.subarray(0, 8000).includes(0) ? bytes.toString("latin1") : "";
   };
   const find = (path: string, content: Content, isEnough: (word: Uses, owner?: Uses) => boolean): string[] => {
     const text = textOf(path, content);
     if (text === "") return [];
     const found = scripts.size > 0 ? scriptsIn(path, text).filter((script) => scripts.has(script)) : [];
-    const hits = groupBy(anyWord ? matches(anyWord, text) : [], ([word]) => word);
+    const hits = groupBy(anyFirstWord && text.search(anyFirstWord) < 0 ? [] : usesOf(anyWord, text), ([word]) => word);
     for (const [word, own] of hits) {
       for (const symbol of byLastWord.get(word) ?? []) {
         const owner = symbol === word ? undefined : hits.get(symbol.slice(0, -word.length - 1));
@@ -182,6 +184,15 @@ export function parentsOf(type: string, content: Content | undefined): string[] 
   );
   const words = matches(declarations, text).flatMap(([line]) => line.match(/\b[A-Z]\w+/g) ?? []);
   return [...new Set(words)].filter((word) => word !== type);
+}
+
+/** It leaves the start of a word for `usesOf` to check, since V8 skips through a text faster without that. */
+function wordPattern(words: string[]): RegExp | undefined {
+  return words.length > 0 ? new RegExp(`(?:${words.join("|")})(?!\\w)`, "g") : undefined;
+}
+
+function usesOf(pattern: RegExp | undefined, text: string): RegExpExecArray[] {
+  return pattern ? matches(pattern, text).filter(({ index }) => !/\w/.test(text[index - 1] ?? "")) : [];
 }
 
 /** The places of one word in a text. */

@@ -11,7 +11,7 @@ import { type Event, withFates } from "./fate.ts";
 import { unresolvedAmong } from "./paths.ts";
 import { codeAmong, findWitnesses, withoutExcuses } from "./presence.ts";
 import { prove } from "./proof.ts";
-import { findWritings, followAcross, type Trail, trailsOf } from "./writings.ts";
+import { findWritings, followAcross, homesOf, type Trail, trailsOf } from "./writings.ts";
 
 /** What earlier runs have learned. */
 interface Learned {
@@ -46,6 +46,9 @@ export async function checkInHistory(
   const cleared = new Set(learned?.cleared);
   const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
 
+  // A first run nearly always needs the history, so git gathers it while the code is searched.
+  const homes = learned ? undefined : homesOf(open);
+  const gathered = homes && past.ahead(() => [past.log([head.hash], { paths: homes }), past.uncommitted(head.hash)]);
   const files = source.code.list([""]);
   const code = codeAmong(source, files.keys());
   const witnesses = witnessesOf(
@@ -62,9 +65,10 @@ export async function checkInHistory(
       witnesses,
     ),
   );
+  await gathered;
   const suspects = open.filter(({ name }) => gone.has(name));
   const { stale, unproved } =
-    suspects.length > 0 ? askHistory(layer, past, head.hash, suspects) : { stale: [], unproved: [] };
+    suspects.length > 0 ? askHistory(layer, past, head.hash, suspects, homes) : { stale: [], unproved: [] };
 
   const isCutOff =
     head.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
@@ -133,11 +137,12 @@ function askHistory(
   past: Past,
   head: string,
   suspects: Trail[],
+  homes: string[] | undefined,
 ): { stale: StaleName[]; unproved: Trail[] } {
   const { source } = layer;
   const uncommitted = past.uncommitted(head);
   const trails = followAcross(past, suspects, uncommitted);
-  findWritings(past, trails, head);
+  findWritings(past, trails, head, homes);
 
   const timeOf = ({ date }: PastCommit): number => Date.parse(date);
   const times = new Map(trails.flatMap(({ writings }) => writings.map((commit) => [commit.hash, timeOf(commit)])));

@@ -3,7 +3,7 @@ import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFiles } from "../../model/code.ts";
 import { wordsOf } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
-import { isCode, parentsOf, readerOf, runnerOf, type Sought } from "./definitions.ts";
+import { canDefine, isCode, parentsOf, readerOf, runnerOf, type Sought } from "./definitions.ts";
 import type { Proof } from "./proof.ts";
 
 /** For each symbol or script that the files still have, one file that shows it. It stops once it has found all. */
@@ -22,9 +22,10 @@ export function findWitnesses(code: CodeFiles, paths: string[], sought: Sought[]
   return witnesses;
 }
 
-/** The files whose words count. Memory speaks of the very names in question. */
+/** The files whose words count, source code first. Memory speaks of the very names in question. */
 export function codeAmong(source: FileSource, paths: Iterable<string>): string[] {
-  return [...paths].filter((path) => isCode(path) && !source.files.has(path));
+  const code = [...paths].filter((path) => isCode(path) && !source.files.has(path));
+  return [...code.filter(canDefine), ...code.filter((path) => !canDefine(path))];
 }
 
 /**

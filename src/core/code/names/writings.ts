@@ -51,16 +51,18 @@ export function followAcross(past: Past, trails: Trail[], changes: FileChange[])
  * Fills in the `writings` of trails, from a commit backward. It does what `git blame` would,
  * but for all files at once, and it keeps to a line that is rewrapped or moves to another file.
  */
-export function findWritings(past: Past, trails: Trail[], head: string): void {
+export function findWritings(past: Past, trails: Trail[], head: string, homes = homesOf(trails)): void {
   // A line that was copied from another note is as old as the original.
   const copies = groupBy(trails, ({ name, wording }) => `${name.text}\n${wording.line}`);
-  let starts = new Map([[head, trails]]);
-  while (starts.size > 0) {
-    const open = [...starts.values()].flat();
-    const ended = followInFiles(past, open, [...starts.keys()], false);
+  let [paths, commits] = [new Set(homes), trails.length > 0 ? past.log([head], { paths: homes }) : []];
+  for (let open = trails; open.length > 0; ) {
+    const files = [...new Set(open.map(({ file }) => file))];
+    const starts = [...new Set(open.map(({ writings }) => writings.at(-1)?.parents[0] ?? head))];
+    if (files.some((file) => !paths.has(file))) [paths, commits] = [new Set(files), past.log(starts, { paths: files })];
+    const ended = followInFiles(past, open, commits);
     // What no ordinary commit wrote was written while a merge was made.
     const rest = open.filter((trail) => !ended.has(trail));
-    if (rest.length > 0) followInFiles(past, rest, [...starts.keys()], true);
+    if (rest.length > 0) followInFiles(past, rest, past.log(starts, { paths: files, onlyMerges: true }));
     // Where a line first shows in its file, it may have come from another one.
     const sources = new Map([...new Set(ended.values())].map((commit) => [commit, sourcesIn(commit.changes)]));
     const pages = pagesOf(
@@ -74,12 +76,7 @@ export function findWritings(past: Past, trails: Trail[], head: string): void {
         pages,
       ),
     );
-    starts = new Map(
-      [...groupBy(moved, ([, { parents }]) => parents[0] ?? "")].map(([parent, own]) => [
-        parent,
-        own.map(([trail]) => trail),
-      ]),
-    );
+    open = moved.map(([trail]) => trail);
   }
   for (const same of copies.values()) {
     const writings = [...new Set(same.flatMap((copy) => copy.writings))];
@@ -87,15 +84,25 @@ export function findWritings(past: Past, trails: Trail[], head: string): void {
   }
 }
 
+/** The files whose history is asked for at once: those of the trails, and those that their lines most often came from. */
+export function homesOf(trails: Trail[]): string[] {
+  return [...new Set([...trails.map(({ file }) => file), "AGENTS.md", "CLAUDE.md", ".cursorrules"])];
+}
+
 /** How many versions of memory files are held in memory at a time. */
 const VERSIONS = 200;
 
 /** Follows each trail within its file, and gives the commit in which it first shows there. */
-function followInFiles(past: Past, trails: Trail[], revisions: string[], onlyMerges: boolean): Map<Trail, PastCommit> {
+function followInFiles(past: Past, trails: Trail[], commits: PastCommit[]): Map<Trail, PastCommit> {
   const open = groupBy(trails, ({ file }) => file);
-  const edits = past
-    .log(revisions, { paths: [...open.keys()], onlyMerges })
-    .flatMap((commit) => commit.changes.filter(({ path }) => open.has(path)).map((change) => ({ commit, change })));
+  const ages = new Map(commits.map(({ hash }, age) => [hash, age]));
+  // A line that came from another file is followed there only from the commit that moved it.
+  const reached = new Map(trails.map((trail) => [trail, ages.get(trail.writings.at(-1)?.hash ?? "") ?? -1]));
+  const edits = commits.flatMap((commit, age) =>
+    commit.changes
+      .filter(({ path }) => open.get(path)?.some((trail) => age > (reached.get(trail) ?? -1)))
+      .map((change) => ({ commit, change, age })),
+  );
   const ended = new Map<Trail, PastCommit>();
   for (let from = 0; from < edits.length; from += VERSIONS) {
     const some = edits.slice(from, from + VERSIONS).filter(({ change }) => open.get(change.path)?.length);
@@ -103,9 +110,9 @@ function followInFiles(past: Past, trails: Trail[], revisions: string[], onlyMer
       past,
       some.flatMap(({ change }) => [change.before, change.after]),
     );
-    for (const { commit, change } of some) {
+    for (const { commit, change, age } of some) {
       const isOpen = (trail: Trail): boolean => {
-        const after = pages(change.after);
+        const after = age > (reached.get(trail) ?? -1) ? pages(change.after) : undefined;
         // An edit on another branch may not have the line at all.
         const written = after && sameWording(trail.wording, after);
         if (!written || trail.writings.some(({ hash }) => hash === commit.hash)) return true;
