@@ -1,3 +1,4 @@
+import { onCurrentCode } from "../core/code/current.ts";
 import { namingsOf } from "../core/code/names/namers.ts";
 import { readCodeTags } from "../core/code/tags.ts";
 import { factAt, type Graph } from "../core/graph/graph.ts";
@@ -51,6 +52,7 @@ export async function reviewPage(options: LayerOptions, applied?: ReviewResult):
 async function reportOf(layer: OpenLayer, plan: ReviewPlan, shown: Graph): Promise<ReviewResult> {
   const { graph } = plan;
   const { policy } = graph;
+  const current = onCurrentCode({ ...layer, graph: shown });
   const leaving = new Set(plan.archived);
   const staying = graph.live.filter((fact) => !leaving.has(fact));
   const tags: Tag[] = await readCodeTags(layer);
@@ -72,7 +74,7 @@ async function reportOf(layer: OpenLayer, plan: ReviewPlan, shown: Graph): Promi
     applied: false,
     through: shown.layer.logs.at(-1)?.name ?? null,
     attention: await attentionOf({ ...layer, graph: shown }, plan),
-    gaps: gapProgress(shown),
+    gaps: gapProgress(current),
     tierChanges: plan.tierChanges,
     superseded: plan.superseded.map(({ id, by }) => ({ id, by: by ?? null })),
     archived: plan.archived.map((fact) =>
@@ -101,7 +103,7 @@ async function reportOf(layer: OpenLayer, plan: ReviewPlan, shown: Graph): Promi
     })),
     coreCandidates: policy.enabled ? staying.filter((fact) => couldBeCore(graph, fact)).map(({ id }) => id) : [],
     smokeTest: layer.source.files.has(SMOKE_TEST) ? SMOKE_TEST : null,
-    coverage: coverageOf(shown, tags),
+    coverage: coverageOf(current, tags),
   };
 }
 

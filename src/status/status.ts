@@ -1,9 +1,8 @@
+import { onCurrentCode } from "../core/code/current.ts";
 import { isReviewDue } from "../core/graph/due.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { workInHand } from "../core/graph/in-hand.ts";
-import { onCode } from "../core/graph/passes.ts";
 import { bubblewrapRefusal } from "../core/host/bubblewrap.ts";
-import { codeHash } from "../core/host/code-hash.ts";
 import { whyOutsideGit } from "../core/host/linked-folders.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { findRoot, isNoMemory, realPath } from "../core/host/root.ts";
@@ -34,7 +33,7 @@ export async function status(options: LayerOptions = {}): Promise<StatusResult> 
 
   try {
     const { layer, findings } = await inspect({ ...options, root });
-    const graph = onCode(layer.graph, () => layer.repository && codeHash(layer.repository));
+    const graph = onCurrentCode(layer);
     const errors = findings.filter(({ severity }) => severity === "error");
     const warnings = findings.filter(({ severity }) => severity === "warning");
     const { hook, ci } = installedGuards(root);

@@ -1,3 +1,4 @@
+import { onCurrentCode } from "../core/code/current.ts";
 import { readTags } from "../core/code/tags.ts";
 import { openMemory } from "../core/load/open-layer.ts";
 import type { GraphOptions } from "./commands.ts";
@@ -7,5 +8,5 @@ import { graphView } from "./view.ts";
 /** The id graph as plain data. */
 export async function loadGraph(options: GraphOptions = {}): Promise<GraphView> {
   const layer = await openMemory(options);
-  return graphView(layer.graph, await readTags(layer), options.all ?? false);
+  return graphView(onCurrentCode(layer), await readTags(layer), options.all ?? false);
 }

@@ -1,5 +1,4 @@
-import { onCode } from "../core/graph/passes.ts";
-import { codeHash } from "../core/host/code-hash.ts";
+import { onCurrentCode } from "../core/code/current.ts";
 import type { Repository } from "../core/host/repository.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { refusal } from "../core/model/errors.ts";
@@ -60,7 +59,7 @@ function requireDelivered({ graph }: Draft, gap: Fact, repository: Repository | 
       `No log records a pass of ${gap.id}'s current verify: command. Run \`memlint verify ${gap.id} --record\`. ${otherwise}`,
     );
   }
-  if (onCode(graph, () => repository && codeHash(repository)).verificationOf(gap) === "unverified") {
+  if (onCurrentCode({ graph, repository }).verificationOf(gap) === "unverified") {
     throw refusal(
       `The recorded pass of ${gap.id} is not of the code as it is now. Run \`memlint verify ${gap.id} --record\`. ${otherwise}`,
     );

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { close, lint, status } from "../../src/index.ts";
+import { close, lint, planReview, status } from "../../src/index.ts";
 import { broken, check, fix, footer, item, repair, results, start, verify } from "./support.ts";
 
 const gap = (id, command, mark = " ") =>
@@ -193,6 +193,7 @@ describe("--record", () => {
       repo.write(change);
       expect(await closes(repo, true)).toContain("not of the code as it is now");
       expect(await verification()).toBe("unverified");
+      expect((await planReview({ root: repo.root })).coverage.gapsVerified.count).toBe(0);
       repo.run("sh", ["-c", "rm -f src/more.txt; git checkout -q ."]);
     }
 

@@ -1,3 +1,4 @@
+import { onCurrentCode } from "../../core/code/current.ts";
 import { namingsOf } from "../../core/code/names/namers.ts";
 import { readTags } from "../../core/code/tags.ts";
 import { factAt, type Graph } from "../../core/graph/graph.ts";
@@ -21,7 +22,10 @@ export async function pageOf(layer: OpenLayer, all = false, mentioned: string[] 
   const { findings } = await inspectLayer(layer);
   const factsAbout = factFinder(graph);
   const faulty = findings.flatMap(factsAbout);
-  const view = graphView(graph, tags, all, [...mentioned.flatMap((id) => graph.get(id) ?? []), ...faulty]);
+  const view = graphView(onCurrentCode(layer), tags, all, [
+    ...mentioned.flatMap((id) => graph.get(id) ?? []),
+    ...faulty,
+  ]);
 
   const wholeFiles = view.nodes.filter(({ kind }) => kind === "code" || kind === "log");
   const cardOfFile = new Map(wholeFiles.map(({ file, id }) => [file, id]));
