@@ -99,6 +99,7 @@ test.each(pages)("the links of %s lead somewhere", (page) => {
       anchor &&
       !read(target)
         .toLowerCase()
+        .replaceAll("'", "")
         .replaceAll("-", " ")
         .includes(`# ${anchor.replaceAll("-", " ")}\n`)
     );
