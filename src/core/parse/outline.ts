@@ -1,3 +1,4 @@
+import { startsOfCode, withPlainCode } from "./fences.ts";
 import { LIMITS, PastLimit } from "./limits.ts";
 import { type Block, parseBlocks } from "./remark.ts";
 import { shapesOf } from "./shape.ts";
@@ -7,13 +8,22 @@ export type Memo = <Result>(key: string, parse: () => Result) => Result;
 
 const LONGEST_FIRST_TRY = 100;
 
+/** The top-level blocks of `lines`, whose first has the number `first`. */
+export function outline(lines: string[], first: number, memo: Memo): Block[] {
+  const plain = withPlainCode(lines);
+  const blocks = outlineInPieces(plain.lines, first, memo);
+  if (plain.openings.length === 0) return blocks;
+  // Indented code starts before its indent, so only a real fence starts at the column of its first mark.
+  const starts = new Set(startsOfCode(blocks));
+  const isFence = (at: number): boolean => starts.has(`${first + at}:${(lines[at] as string).search(/\S/) + 1}`);
+  return plain.openings.every(isFence) ? blocks : outlineInPieces(lines, first, memo);
+}
+
 /**
- * The top-level blocks of `lines`, whose first has the number `first`.
- *
  * remark gets one piece at a time, up to and including the next line that looks like the start of a top-level block.
  * The last block that it finds may go on, so the next piece starts there. A piece that is all one block grows.
  */
-export function outline(lines: string[], first: number, memo: Memo): Block[] {
+function outlineInPieces(lines: string[], first: number, memo: Memo): Block[] {
   const { shapes, numbers } = shapesOf(lines, first);
   const blocks: Block[] = [];
   let start = 0;
