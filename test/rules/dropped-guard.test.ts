@@ -15,7 +15,7 @@ async function dropped(before, after) {
 
 const note = (claim) => ({ "CLAUDE.md": `- Keep to it.\n  - ${claim}\n` });
 const FORBID = "forbid: `eval(` in `src/**`";
-const REQUIRE = "require: `SIZE = 1` in `src/a.ts`";
+const REQUIRE = "require: `SIZE = 10` in `src/a.ts`";
 
 test.each([
   [FORBID, "nothing", "forbid: `eval(` is no longer checked"],
@@ -24,8 +24,8 @@ test.each([
   [FORBID, "forbid: `eval(` in `src/a.ts`", "no longer covers src/b.ts"],
   [FORBID, "forbid: `eval(` in `src/*.ts`", "no longer covers all of src/**"],
   [FORBID, `${FORBID}, \`!src/new.ts\``, "no longer covers all of src/new.ts"],
-  [REQUIRE, "require: `SIZE = 2` in `src/a.ts`", "require: `SIZE = 1` is no longer checked"],
-  [REQUIRE, "require: `SIZE = 1` in `src`", "may now be met anywhere in src"],
+  [REQUIRE, "require: `SIZE = 100` in `src/a.ts`", "require: `SIZE = 10` is no longer checked"],
+  [REQUIRE, "require: `SIZE = 10` in `src`", "may now be met anywhere in src"],
 ])("%s is weakened by %s", async (before, after, loss) => {
   expect(await dropped(note(before), note(after))).toEqual([expect.stringContaining(loss)]);
 });

@@ -6,6 +6,7 @@ import type { CodeClaim } from "../model/fact.ts";
 import type { Outside } from "../model/outside.ts";
 import type { FileSource } from "../model/source.ts";
 import { digestOf } from "../model/words.ts";
+import { holdsRequired } from "./required-text.ts";
 import { searchCode } from "./search.ts";
 import { tagQuery, tagsIn } from "./serves-tags.ts";
 
@@ -48,5 +49,7 @@ function faultOf({ pattern, globs }: CodeClaim): string | undefined {
 /** A new file breaks a `forbid:` once it is added to git, but it meets a `require:` at once. */
 function queryOf({ kind, pattern, regex, globs }: CodeClaim): Query {
   const wanted = { kind: regex ? "expression" : "text", patterns: [pattern], globs } as const;
-  return kind === "forbid" ? { ...wanted, read: digestOf } : { ...wanted, untracked: true, once: true };
+  if (kind === "forbid") return { ...wanted, read: digestOf };
+  const read = (line: string): true | undefined => regex || holdsRequired(line, pattern) || undefined;
+  return { ...wanted, untracked: true, once: true, read };
 }

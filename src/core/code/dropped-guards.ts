@@ -9,6 +9,7 @@ import type { DroppedGuard } from "../model/outside.ts";
 import { topOf, within } from "../model/position.ts";
 import type { FileSource } from "../model/source.ts";
 import { listed, oneLine } from "../model/words.ts";
+import { holdsRequired } from "./required-text.ts";
 
 /**
  * The invariants and the `forbid:` and `require:` claims that held `before`, and hold less or not at all `after`.
@@ -96,7 +97,8 @@ function isSwitchedOff(graph: Graph, { fact, claim }: Guard): boolean {
 function isAsStrict(claim: CodeClaim, old: CodeClaim): boolean {
   if (claim.kind !== old.kind) return false;
   const [wide, narrow] = claim.kind === "forbid" ? [claim, old] : [old, claim];
-  if (!wide.regex && !narrow.regex) return narrow.pattern.includes(wide.pattern);
+  if (!wide.regex && !narrow.regex)
+    return claim.kind === "forbid" ? old.pattern.includes(claim.pattern) : holdsRequired(claim.pattern, old.pattern);
   const [wider, narrower] = [wide, narrow].map(({ pattern, regex }) =>
     regex ? pattern : pattern.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"),
   );

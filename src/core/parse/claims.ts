@@ -7,19 +7,27 @@ const KEYS = ["verify", "forbid", "require", "sets"] as const;
 type Key = (typeof KEYS)[number];
 
 /** Any word and a colon, with or without emphasis. */
-const LEAD = /^[*_]{0,2}([a-z]{3,12})[*_]{0,2}(?: ?:[*_]{0,2}(?:\s+|(?=`))| ?：[*_]{0,2}\s*)/i;
+const LEAD = /^[*_]{0,2}([a-z]{3,12})[*_]{0,2}(?: ?:[*_]{0,2}(?:\s+|(?=`)|$)| ?：[*_]{0,2}\s*)/i;
 const CODE_SPAN = /^(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
 
 /** Reads a sub-bullet's text as a claim. A capitalised word before prose is an ordinary sentence. */
 export function readClaim(source: string, at: Point): Claim | undefined {
   const [lead, written = ""] = LEAD.exec(source) ?? [];
-  if (!lead) return undefined;
+  if (!lead) return readAttempt(source, at);
   const rest = unwrapped(source.slice(lead.length));
   const word = KEYS.find((key) => key === written.toLowerCase());
   if (!word) return readNearMiss(written, rest, at);
   if (word === "sets") return readSetting(rest, at);
   const claim = word === "verify" ? readCommand(rest, at) : readCodeClaim(word, rest, at);
-  return claim ?? (written === word ? { kind: "unclear", word, ...at } : undefined);
+  return claim ?? (written === word ? { kind: "unclear", word, ...at } : readAttempt(source, at));
+}
+
+/** A key and a wildcard, in a form that is no claim: the key is in a code span, lacks its colon, or `in` is missing. */
+function readAttempt(source: string, at: Point): Claim | undefined {
+  const [, marked, bare] =
+    /^[*_`]{0,2}(?:([Ff]orbid|[Rr]equire)`?:|(forbid|require)[*_`]{0,2} `[^`]+` in )/.exec(source) ?? [];
+  const word = (marked ?? bare)?.toLowerCase() as Key | undefined;
+  return word && /\/\*|\*\.\w/.test(source) ? { kind: "unclear", word, ...at } : undefined;
 }
 
 /** Where there is no footer to show that a claim is meant, only the full form with its code spans is one. */
@@ -80,20 +88,32 @@ function readCommand(source: string, at: Point): Claim | undefined {
 }
 
 /** One glob of a list, in a code span or bare, and what joins it to the next. */
-const GLOB = /(?:`([^`]+)`|((?=[^\s`]*[*/.])[^\s`]+))(?:,?\s+(?:and|or)\s+|\s*[,，、]\s*|\s+)?/gy;
+const GLOB =
+  /(?:`([^`]+)`|((?!\(?(?:e\.g|i\.e|etc)\.)(?=[^\s`]*[*/.])[^\s`]+))(?:,?\s+(?:and|or)\s+|\s*[,;，、]\s*|\s+)?/gy;
+
+const EXCEPT = /^\(?(?:except(?: for)?|excluding|but not)(?: in)?\s+/;
+
+/** The globs that open a text, and what follows them. */
+function globsOf(text: string): { list: string[]; rest: string } {
+  const found = [...text.matchAll(GLOB)];
+  const list = found
+    .map(([, quoted, word = ""]) => quoted?.trim() ?? word.replace(/[,.;]$/, "").replace(/\\(?=[*_])/g, ""))
+    .filter((glob) => /[^\s).]|^\.$/.test(glob));
+  return { list, rest: text.slice(found.map(([whole]) => whole).join("").length) };
+}
 
 function readCodeClaim(kind: CodeClaim["kind"], source: string, at: Point): Claim | undefined {
-  const bare = /^(?:(\/.+?\/)(?=\s+in\s|\s*$)|"(.+?)"|(\S+)(?=\s+in\s+`?\S*[*/]))/.exec(source);
+  const bare = /^(?:(\/.+?\/)(?=\s+in\s|\s*$)|["“](.+?)["”]|(\S+)(?=\s+in\s+`?\S*[*/]))/.exec(source);
   const { value, rest } = codeSpan(source) ?? {
     value: bare?.[1] ?? bare?.[2] ?? bare?.[3],
     rest: source.slice(bare?.[0].length),
   };
   const scope = /^\s+in\s+(.*)/s.exec(rest)?.[1] ?? "";
-  const globs = [...scope.matchAll(GLOB)]
-    .map(([, quoted, word = ""]) => quoted?.trim() ?? word.replace(/[,.;]$/, "").replace(/\\(?=[*_])/g, ""))
-    .filter((glob) => /[^\s).]|^\.$/.test(glob));
-  if (!value || globs.length === 0) return undefined;
-  const [, expression, flags = ""] = /^\/(.+)\/(g?i?|ig)$/.exec(value) ?? [];
+  const { list, rest: after } = globsOf(scope);
+  const exception = EXCEPT.exec(after)?.[0];
+  const globs = [...list, ...(exception ? globsOf(after.slice(exception.length)).list.map((glob) => `!${glob}`) : [])];
+  if (!value || list.length === 0) return undefined;
+  const [, expression, flags = ""] = /^\/(.+)\/(g?i?|ig|gi?m|m)$/.exec(value) ?? [];
   const pattern = expression === undefined ? value : `${flags.includes("i") ? "(?i)" : ""}${expression}`;
   return { kind, pattern, regex: expression !== undefined, globs, ...at };
 }
