@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { type Fact, hasId } from "../core/model/fact.ts";
 import { roleOf } from "../core/model/layout.ts";
 import { linkedPath, rebaseLink } from "../core/model/link-target.ts";
+import { waysOfLink } from "../core/model/link-ways.ts";
 import { groupBy } from "../core/model/lists.ts";
 import { decode } from "../core/model/source.ts";
 import { firstLineOf } from "./carry.ts";
@@ -59,9 +60,10 @@ export async function redirectLinks(
       const isFromRoot = /^\/(?!\/)/.test(url);
       const fragment = /#(.*)/s.exec(url)?.[1] ?? "";
       const isNamed = (anchor: string): boolean => [anchor, encodeURI(anchor)].includes(fragment);
-      const departure = byFile
-        .get((isFromRoot ? linkedPath("", url.slice(1)) : linkedPath(file, url)) ?? "")
-        ?.find(({ fact, anchors }) => ownsFile(fact) || anchors.some(isNamed));
+      // A link in a note may also start at the root, or be in Cursor's `mdc:` form.
+      const ways = waysOfLink({ path: file, role: draft.source.roleOf(file) ?? "prose" }, url);
+      const path = isFromRoot ? linkedPath("", url.slice(1)) : ways.find((way) => byFile.has(way));
+      const departure = byFile.get(path ?? "")?.find(({ fact, anchors }) => ownsFile(fact) || anchors.some(isNamed));
       const at = text.point(link.start);
       if (!departure || leaving.some((fact) => fact.file === file && (ownsFile(fact) || spans(fact, at.line))))
         return [];
@@ -74,8 +76,12 @@ export async function redirectLinks(
       if (anchor === `#${copy.id}` && !follows) unanchored.add(copy);
       for (const fact of draft.graph.fileAt(file)?.facts ?? [])
         if (spans(fact, at.line)) draft.reworded.add(hasId(fact) ? fact.id : fact.text);
-      const relative = rebaseLink(posix.basename(copy.file) + anchor, copy.file, file);
-      return [retarget(file, text, link, isFromRoot ? `/${copy.file}${anchor}` : relative)];
+      const target = isFromRoot
+        ? `/${copy.file}${anchor}`
+        : path === linkedPath(file, url)
+          ? rebaseLink(posix.basename(copy.file) + anchor, copy.file, file)
+          : `${url.startsWith("mdc:") ? "mdc:" : ""}${copy.file}${anchor}`;
+      return [retarget(file, text, link, target)];
     });
   });
   const anchors = [...unanchored]

@@ -41,6 +41,13 @@ test.each([
   expect(folder.read(CONTINUITY)).toBe(`${after}\n`);
 });
 
+test("a note's link from the root, or in Cursor's form, keeps that form", async () => {
+  const note = ".cursor/rules/plan.mdc";
+  const folder = faded("# C\n", { [THREAD]: fact("a-b", "[x] Done"), [note]: `[a](${THREAD}) [b](mdc:${THREAD})\n` });
+  await archive({ root: folder.root, now, ids: ["a-b"] });
+  expect(folder.read(note)).toBe(`[a](${QUARTER}#a-b) [b](mdc:${QUARTER}#a-b)\n`);
+});
+
 test("threads that link to each other and to their own headings are archived together", async () => {
   const folder = faded(
     fact("e-f", "[a](open-threads/thread-a-b.md#why-so) [b](open-threads/thread-c-d.md#notes)", { tier: "core" }),
