@@ -8,7 +8,7 @@ import { type Span, spanOf } from "./span.ts";
  * What the key is for may follow. That is only looked ahead at, since it may hold a key itself.
  */
 const keyEnd =
-  /(pass(?:word|wd|phrase)?|pwd|p(?<=_p)(?:w|at)|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:：=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:：=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
+  /(pass(?:wor[dt]|wd|phrase)?|пароль|contraseña|密[码碼]|パスワード|비밀번호|pwd|p(?<=_p)(?:w|at)|secret|token|key|credentials?|auth(?:orization)?)(?:[-_.]?(?:prod(?:uction)?|staging|dev|live|old|new|value|base|b64|data|admin|ci|qa|\d{1,2})){0,2}(?=( \([\w -]{1,30}\)| for(?: (?!is |was )[\w.-]{1,30}){1,3})?(?:[:：=>\n\t]|[\\"'`*_\] ]{1,40}(?:[:：=|,\n]|value|is\b|was\b)| (?<=(?:--|ENV |set )[\w./:@-]{3,80} )))/gi;
 
 /** What stands between a key and its value. */
 const joints = [
@@ -106,7 +106,8 @@ function familyOf(before: string, word: string): Family | undefined {
     return /^$|(?:[A-Z]_|(?:db|smtp|mail|user|admin|ssh|auth)[-_.]?)$/.test(before) ? "password" : undefined;
   if (name === "key") return secretKey.test(before) || (word === "KEY" && isVendorKey(before)) ? "secret" : undefined;
   if (name === "pat") return "token";
-  if (name.startsWith("p")) return "password";
+  // The keys with letters beyond ASCII all mean "password".
+  if (/^p|[^a-z]/.test(name)) return "password";
   if (name === "secret") return "secret";
   if (name === "authorization") return name;
   return name !== "auth" || startsWord ? "token" : undefined;

@@ -44,7 +44,7 @@ function isValidationRule(value: string): boolean {
   // The arguments of a rule may have commas of their own.
   const parts = value.split(value.includes("|") ? "|" : /[,;](?=[A-Za-z]+(?:[:=,;(]|$))/);
   const known = parts.filter((part) => rule.test(part)).length;
-  const isRuleShaped = (part: string): boolean => /^[a-z_]+(?:[:=].*)?$/.test(part) || rule.test(part);
+  const isRuleShaped = (part: string): boolean => /^[a-z_]+(?:[A-Z][a-z]+)*(?:[:=].*)?$/.test(part) || rule.test(part);
   return (known > 0 && parts.every(isRuleShaped)) || bounded.test(value) || regularExpression.test(value);
 }
 

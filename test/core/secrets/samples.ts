@@ -107,6 +107,8 @@ export const unlistedTokens = [
 
 /** The value stands where the text has a `§`. */
 export const credentialsInText = [
+  ["数据库密码：§，请勿外传", random(14)],
+  ["Пароль: §", random(14)],
   ["postgres://app:§@db.shop.io:5432/orders", `${random(6)}/${random(9)}`],
   ["postgres://app:§@db.shop.io:5432/orders", `42/${random(12)}`],
   ["mysql://root:§@10.0.0.4/shop", ["Summer", "2031"].join("#")],
@@ -152,6 +154,7 @@ export const harmless = {
   "a validation rule": [
     '{"password": "isLength:8,64", "newPassword": "required;minlength(8)", "oldPassword": "Password::min(8)"}',
     '{"password": "required|min:8"}',
+    "password: min:8,mixedCase,numbers",
     "'password' => 'required|string|min:12|max:64|confirmed',",
     "'current_password' => 'sometimes|nullable',",
     "'token' => 'required|size:64|exists:invites,token',",
