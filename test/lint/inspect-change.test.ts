@@ -293,6 +293,7 @@ describe("--range", () => {
     ["below a sentence", "Work\n\nIt was slow.\nServes: the-work\nNow it is not."],
     ["indented by a squash", "Squashed commit of the following:\n\n    Work\n\n    Serves: the-work\n\nMore."],
     ["in a list", "Work\n\n* Add it\n* serves: the-work\n\nMore."],
+    ["with a full-width colon", "Work\n\nServes：the-work"],
     ["folded", "Work\n\nServes: c-d,\n  the-work\n\nMore."],
   ])("reads a Serves: line %s", (_, message) => {
     expect(fresh(branched(message), "main..topic")).toEqual(["broken-trace error"]);

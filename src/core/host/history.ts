@@ -15,7 +15,7 @@ export interface Commit {
  * git sees trailers only in the last paragraph, but a squash merge moves them up, and may indent them or list them.
  * As in a trailer, a line that is indented further continues the value.
  */
-const servesLine = /^([ \t]*)(?:[*-] )?serves *:(.*(?:\n\1[ \t]+(?!serves *:)\S.*)*)/gim;
+const servesLine = /^([ \t]*)(?:[*-] )?serves *[:：](.*(?:\n\1[ \t]+(?!serves *[:：])\S.*)*)/gim;
 
 /** Commits with a `Serves:` line, newest first: those in `range`, or those that touched `path`. */
 export function servingCommits({ top, prefix }: Repository, range = "HEAD", path?: string): Commit[] {
@@ -27,7 +27,7 @@ export function servingCommits({ top, prefix }: Repository, range = "HEAD", path
     "--no-show-signature",
     "--basic-regexp",
     "-i",
-    "--grep=^[[:space:]*-]*serves *:",
+    "--grep=^[[:space:]*-]*serves",
     format,
     "--ignore-missing",
     range,

@@ -37,6 +37,8 @@ export interface Home {
 const MARKDOWN = /[^/.][^/]*\.md/i;
 const ENTRY = /(?!(?:index|readme)\.md$)[^/.][^/]*\.md/i;
 const NUMBERED = /(?:adr[-_ ]?)?\d[^/]*\.md/i;
+/** In a subfolder, by topic or status. A date or a short number there is more likely a meeting or an appendix. */
+const SORTED = /(?:adr[-_ ]?\d|0\d\d)[^/]*\.md/i;
 
 /** Where memory lives. The first row that fits a path gives its role. */
 export const HOMES: Home[] = [
@@ -61,9 +63,10 @@ export const HOMES: Home[] = [
   { role: "instructions", anywhere: true, folder: ".github/instructions", name: MARKDOWN, deep: true },
   { role: "instructions", anywhere: true, folder: "memory-bank", name: MARKDOWN, deep: true },
   { role: "instructions", anywhere: true, folder: ".serena/memories", name: MARKDOWN, deep: true },
-  { role: "record", anywhere: true, folder: "adr", name: NUMBERED },
-  { role: "record", anywhere: true, folder: "adrs", name: NUMBERED },
-  { role: "record", anywhere: true, folder: "decisions", name: NUMBERED },
+  ...["adr", "adrs", "decisions"].flatMap((folder): Home[] => [
+    { role: "record", anywhere: true, folder, name: NUMBERED },
+    { role: "record", anywhere: true, folder, name: SORTED, deep: true },
+  ]),
 ];
 
 export const LAYER_HOMES = HOMES.filter(({ anywhere }) => !anywhere);

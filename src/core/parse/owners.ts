@@ -19,7 +19,7 @@ export interface Owner {
 }
 
 /** A formatter that does not know GFM escapes the box, as `\[ ]` or `\[x\]`. */
-const BOX = /^(\\?)[[［]([^[\]\d\n\\]?|\\[*_~<]| [xX]|[xX] )\\?[\]］](?![([:])(?=\s|$|(?<=[ xX]\]|］))[ \t]*/;
+const BOX = /^(\\?)[[［]([^[\]\d\n\\]?|\\[*_~<]| [ xX]|[xX] )\\?[\]］](?![([:])(?=\s|$|(?<=[ xX]\]|］))[ \t]*/;
 
 /** The checkbox that opens an item, and the length of what it takes up. */
 export function boxOf(

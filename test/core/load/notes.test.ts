@@ -19,8 +19,15 @@ const FOUND = {
   "memory-bank/techContext.md": "instructions",
   "doc/adr/0001-spool.md": "record",
   "docs/decisions/ADR-002-table.md": "record",
+  "docs/decisions/api/0003-paging.md": "record",
 };
-const LEFT_OUT = ["README.md", "doc/adr/README.md", "test/fixtures/a/AGENTS.md", "memory/allocator.md"];
+const LEFT_OUT = [
+  "README.md",
+  "doc/adr/README.md",
+  "doc/adr/notes/01-appendix.md",
+  "test/fixtures/a/AGENTS.md",
+  "memory/allocator.md",
+];
 
 test("the disk, the index and a folder without git have the same notes and records", async () => {
   const files = filled([...Object.keys(FOUND), ...LEFT_OUT]);

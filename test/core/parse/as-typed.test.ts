@@ -45,6 +45,7 @@ describe("after a formatter", () => {
     ["\\[ ]", "\\[x]"],
     ["\\[ \\]", "\\[x\\]"],
     ["\\[\\~]", "\\[x]"],
+    ["[  ]", "[x]"],
     ["［ ］", "［x］"],
   ])("the box %s can be ticked", async (open, ticked) => {
     const project = layer({ [CONTINUITY]: fact("a-b", `${open} Work.`) });
@@ -143,9 +144,7 @@ test.each([
   [CONTINUITY, fact("a-b", `[a](${"*a_.".repeat(3000)}`), "this paragraph has more than"],
   ["memory/archive/INDEX.md", `|${"a|".repeat(3000)}`, "this table has more than"],
 ])("what would keep remark busy in %s is refused", (path, text, message) => {
-  expect(parse(text, path).problems).toMatchObject([
-    { rule: "unreadable-file", message: expect.stringContaining(message) },
-  ]);
+  expect(parse(text, path).problems).toMatchObject([{ kind: "unreadable", message: expect.stringContaining(message) }]);
 });
 
 describe("a table", () => {
