@@ -1,43 +1,79 @@
 import { lstatSync, type Stats } from "node:fs";
-import type { CodeFile, CodeFiles } from "../model/code.ts";
+import { posix } from "node:path";
+import type { CodeFile, CodeFiles, ProjectPaths } from "../model/code.ts";
 import { MemlintError } from "../model/errors.ts";
-import { MAX_FILE_BYTES } from "../model/layout.ts";
+import { isMemoryPath, MAX_FILE_BYTES } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
-import { type Content, FAULTS } from "../model/source.ts";
+import { type Content, type Disk, FAULTS } from "../model/source.ts";
 import { readDisk } from "./disk-source.ts";
 import { git, tryGit } from "./git.ts";
 import { readBlobs, type Tree } from "./git-source.ts";
 import type { Repository } from "./repository.ts";
 import { versionOf } from "./stamps.ts";
 
-/** The working tree. git says which files still equal their blobs, so only the others are looked at here. */
-export function codeOnDisk(root: string, repository: Repository | undefined): CodeFiles {
+/**
+ * The working tree. With a listing at hand it looks at each file that is asked for. Otherwise git lists them, and says which
+ * still equal their blobs. A listing of everything serves all later questions.
+ */
+export function codeOnDisk(
+  root: string,
+  repository: Repository | undefined,
+  logs: string[],
+): CodeFiles & Pick<Disk, "usePaths"> {
   /** The blobs of files that a sparse checkout may keep off the disk. */
   const sparse = new Map<string, { blob: string }>();
+  let known: ProjectPaths | undefined;
+  let whole: Map<string, CodeFile> | undefined;
+
+  const listAnew = (within: string[]): Map<string, CodeFile> => {
+    const files = new Map<string, CodeFile>();
+    const now = Date.now();
+    const look = (path: string, isTracked: boolean): void => {
+      const stats = statsOf(`${root}/${path}`);
+      if (stats?.isFile()) files.set(path, { version: versionOf(stats, now), isTracked });
+      else files.delete(path);
+    };
+    if (!repository) {
+      for (const path of unignoredFiles(root)) look(path, true);
+      return files;
+    }
+    if (known) {
+      const isWithin = withinAny(within);
+      for (const path of known.tracked) if (isWithin(path)) look(path, true);
+      for (const path of known.untracked) if (isWithin(path)) look(path, false);
+      if (within.some((folder) => folder === "" || isMemoryPath(`${folder}/`)))
+        for (const path of logs) if (isWithin(path)) files.set(path, LOG);
+      return files;
+    }
+    for (const row of rowsOf(repository, within)) {
+      const tag = row[0];
+      const tab = tag === "?" ? 1 : row.indexOf("\t");
+      const path = row.slice(tab + 1 + repository.prefix.length);
+      if (tag === "H" && row.startsWith(REGULAR, 2)) files.set(path, { version: row.slice(9, 25), isTracked: true });
+      else if (tag !== "H") look(path, tag !== "?");
+      if (tag === "S" && row.startsWith(REGULAR, 2) && !files.has(path)) {
+        sparse.set(path, { blob: row.slice(9, tab - 2) });
+        files.set(path, { version: row.slice(9, 25), isTracked: true });
+      }
+    }
+    return files;
+  };
+
   return {
+    usePaths(paths) {
+      known = paths;
+    },
     list(within) {
+      if (within.includes("")) {
+        whole ??= listAnew([""]);
+        return whole;
+      }
+      if (!whole) return listAnew(within);
+      const isWithin = withinAny(within);
       const files = new Map<string, CodeFile>();
-      const now = Date.now();
-      const look = (path: string, isTracked: boolean): void => {
-        const stats = statsOf(`${root}/${path}`);
-        if (stats?.isFile()) files.set(path, { version: versionOf(stats, now), isTracked });
-        else files.delete(path);
-      };
-      if (!repository) {
-        for (const path of unignoredFiles(root)) look(path, true);
-        return files;
-      }
-      for (const row of rowsOf(repository, within)) {
-        const tag = row[0];
-        const tab = tag === "?" ? 1 : row.indexOf("\t");
-        const path = row.slice(tab + 1 + repository.prefix.length);
-        if (tag === "H" && row.startsWith(REGULAR, 2)) files.set(path, { version: row.slice(9, 25), isTracked: true });
-        else if (tag !== "H") look(path, tag !== "?");
-        if (tag === "S" && row.startsWith(REGULAR, 2) && !files.has(path)) {
-          sparse.set(path, { blob: row.slice(9, tab - 2) });
-          files.set(path, { version: row.slice(9, 25), isTracked: true });
-        }
-      }
+      whole.forEach((file, path) => {
+        if (isWithin(path)) files.set(path, file);
+      });
       return files;
     },
     *read(paths) {
@@ -53,6 +89,21 @@ export function codeOnDisk(root: string, repository: Repository | undefined): Co
       for (const path of byPresence.get(false) ?? []) yield [path, ABSENT];
       yield* readStored(repository, byPresence.get(true) ?? [], sparse);
     },
+  };
+}
+
+/** No search reads a log, so all that matters is that it is there. */
+const LOG: CodeFile = { version: undefined, isTracked: false };
+
+function withinAny(folders: string[]): (path: string) => boolean {
+  // A name with accents may be stored in another Unicode form than it was typed in.
+  const wanted = new Set(folders.map((folder) => posix.normalize(`${folder}/`).slice(0, -1).normalize()));
+  if (folders.includes("") || wanted.has(".")) return () => true;
+  return (stored) => {
+    const path = stored.normalize();
+    for (let end = path.indexOf("/"); end > 0; end = path.indexOf("/", end + 1))
+      if (wanted.has(path.slice(0, end))) return true;
+    return wanted.has(path);
   };
 }
 
@@ -91,7 +142,7 @@ function rowsOf({ top, prefix }: Repository, within: string[]): string[] {
     .slice(0, -1);
 }
 
-function statsOf(path: string): Stats | undefined {
+export function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path);
   } catch {

@@ -1,7 +1,7 @@
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
 import { MemlintError } from "../model/errors.ts";
-import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, SETTINGS } from "../model/layout.ts";
+import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, roleOf, SESSIONS, SETTINGS } from "../model/layout.ts";
 import { isAtOrBelow } from "../model/paths.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
@@ -10,7 +10,7 @@ import { tryGit } from "./git.ts";
 import { hiddenBySparseCheckout } from "./git-source.ts";
 import type { Repository } from "./repository.ts";
 import { pathWithin, realPath } from "./root.ts";
-import { versionOf } from "./stamps.ts";
+import { versionAt, versionOf } from "./stamps.ts";
 
 /** Walked with all that is in them. */
 const DEEP_FOLDERS = LAYER_HOMES.flatMap(({ folder = ".", deep }) => (deep ? folder : []));
@@ -25,6 +25,10 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
   const faults = new Map<string, string>();
   const now = Date.now();
   const visited = new Set<string>();
+  const folders = new Set<string>();
+  const entries: string[] = [];
+  const logs: string[] = [];
+  const logsVersion = versionAt(root, SESSIONS, now);
 
   let home: string | undefined;
   const isAllowed = (real: string): boolean => {
@@ -57,10 +61,15 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
       throw new MemlintError(`${folder} is a symbolic link that leaves the repository. Move it inside, or ${cure}.`);
     }
     if (descend && visited.has(real)) return;
-    if (descend) visited.add(real);
+    if (descend) {
+      visited.add(real);
+      folders.add(folder);
+    }
     for (const entry of entriesOf(root, folder, descend)) {
       const path = folder === "." ? entry.name : `${folder}/${entry.name}`;
-      if (!entry.isDirectory() && isSourcePath(path)) addFile(path, entry.isSymbolicLink());
+      const isLog = folder === SESSIONS && entry.isFile() && roleOf(path) === "log";
+      if (descend) (isLog ? logs : entries).push(path);
+      if (isLog || (!entry.isDirectory() && isSourcePath(path))) addFile(path, entry.isSymbolicLink());
       else if (descend && !entry.name.startsWith(".") && isFolder(root, path, entry)) addFolder(path, true);
       else if (entry.isDirectory() && /^memory\/[^/]+$/.test(path) && isSourcePath(path)) addFile(path, false);
     }
@@ -102,6 +111,7 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
     }
   };
 
+  const { usePaths, ...code } = codeOnDisk(root, repository, logs);
   return {
     files,
     roleOf: (path) => roleAmong(included, path, hasLayer),
@@ -116,7 +126,8 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
         const absolute = join(path.startsWith("/") ? top : root, path);
         return pathWithin(top, absolute) !== undefined && !existsSync(absolute);
       }),
-    code: codeOnDisk(root, repository),
+    code,
+    disk: { folders, entries, logsVersion, usePaths },
   };
 }
 

@@ -56,6 +56,8 @@ export function fromRoot(prefix: string, path: string): string {
 
 /** The contents of blobs, in the order asked for. */
 export function* readBlobs(repository: Repository, blobs: string[]): Generator<Content> {
+  const changed = blobs.length > 0 && repository.changed?.(blobs);
+  if (changed) return yield* changed;
   // In batches, so that a large layer is never in memory all at once.
   for (let from = 0; from < blobs.length; from += 2000) {
     const batch = blobs.slice(from, from + 2000);
@@ -88,8 +90,9 @@ export function gitSource(
   const files = new Map<string, string | undefined>();
   // A change that deletes `continuity.md` leaves a damaged layer, not a project without one.
   const hasLayer = tree.has(CONTINUITY) || [...tree.keys()].some((path) => roleOf(path) === "log");
-  for (const [path, { mode, blob }] of tree)
+  tree.forEach(({ mode, blob }, path) => {
     if (isSourcePath(path) && (hasLayer || !roleOf(path))) files.set(path, mode === SYMLINK ? undefined : blob);
+  });
   const isInside = (path: string): boolean => !posix.normalize(repository.prefix + path).startsWith("..");
 
   const read = (path: string, hops: number): Content => {

@@ -31,7 +31,7 @@ export function stampsHold(root: string, stamps: Stamps): boolean {
 }
 
 /** Empty for a path that is not there. */
-function versionAt(root: string, path: string, now: number): string | undefined {
+export function versionAt(root: string, path: string, now: number): string | undefined {
   try {
     const stats = statSync(isAbsolute(path) ? path : `${root}/${path}`, { throwIfNoEntry: false });
     return stats ? versionOf(stats, now) : "";

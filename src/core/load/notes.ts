@@ -1,7 +1,8 @@
 import { type Stamps, stampsHold } from "../host/stamps.ts";
+import type { ProjectPaths } from "../model/code.ts";
 import type { NoteGlobs } from "../model/notes.ts";
 import type { Role } from "../model/roles.ts";
-import type { FileSource } from "../model/source.ts";
+import type { Disk, FileSource } from "../model/source.ts";
 import { digestOf } from "../model/words.ts";
 import { textOf } from "./files.ts";
 import type { Place } from "./open-layer.ts";
@@ -16,29 +17,35 @@ export async function addNotes(
   { notes, records }: NoteGlobs,
 ): Promise<string | undefined> {
   const globs = { notes, records };
-  const { roles, listedAt }: Listing = source.tracked
-    ? { roles: await notesAmong(source.tracked(), source, globs) }
-    : await notesOnDisk(place, source, globs);
+  const { disk } = source;
+  if (!disk) {
+    source.include(new Map(await notesAmong(source.tracked?.() ?? [], source, globs)));
+    return undefined;
+  }
+  const { roles, few, listedAt } = await listDisk(place, source, disk, globs);
   source.include(new Map(roles));
-  return listedAt;
+  if (few) disk.usePaths(few);
+  return listedAt && disk.logsVersion !== undefined ? `${listedAt} ${disk.logsVersion}` : undefined;
 }
 
 interface Listing {
   roles: [string, Role][];
+  few?: ProjectPaths;
   listedAt?: string;
 }
 
-async function notesOnDisk(place: Place, source: FileSource, globs: NoteGlobs): Promise<Listing> {
+/** One listing serves notes, names and claims. It outlasts a new log and any edit, however the editor saves. */
+async function listDisk(place: Place, source: FileSource, disk: Disk, globs: NoteGlobs): Promise<Listing> {
   const { root, repository, caches } = place;
   // The configuration is not masked, so its text stays out of the cache.
-  const version = digestOf(JSON.stringify(globs));
-  const [known] = caches.files.get<Listing & { stamps: Stamps }>("notes", version) ?? [];
+  const version = [digestOf(JSON.stringify(globs)), process.env.GIT_INDEX_FILE, ...disk.entries].join("//");
+  const [known] = caches.files.get<Listing & { stamps: Stamps }>("listing", version) ?? [];
   if (known && stampsHold(root, known.stamps)) return known;
 
   const { listProject } = await import("../host/project-files.ts");
-  const { paths, stamps } = await listProject(root, repository);
-  const listing = { roles: await notesAmong(paths, source, globs), listedAt: stamps && String(Date.now()) };
-  if (stamps) caches.files.set("notes", version, [{ ...listing, stamps }, ""]);
+  const { paths, few, stamps } = await listProject(root, repository, disk);
+  const listing = { roles: await notesAmong(paths, source, globs), few, listedAt: stamps && String(Date.now()) };
+  if (stamps) caches.files.set("listing", version, [{ ...listing, stamps }, ""]);
   return listing;
 }
 

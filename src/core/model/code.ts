@@ -16,6 +16,12 @@ export interface CodeFiles {
   read(paths: string[]): Iterable<[string, Content]>;
 }
 
+/** The paths of a working tree, without its logs. */
+export interface ProjectPaths {
+  tracked: string[];
+  untracked: string[];
+}
+
 /** What to look for in the code, line by line. */
 export interface Query<Value = unknown> {
   kind: "text" | "expression";

@@ -1,4 +1,4 @@
-import type { CodeFiles } from "./code.ts";
+import type { CodeFiles, ProjectPaths } from "./code.ts";
 import { MAX_FILE_BYTES, roleOf } from "./layout.ts";
 import type { Role } from "./roles.ts";
 
@@ -26,6 +26,19 @@ export interface FileSource {
   /** Those of the paths that lie inside the repository and name no file or folder. One that starts with `/` leads from its top. */
   missing(paths: string[]): string[];
   code: CodeFiles;
+  /** Present if this is the working tree. */
+  disk?: Disk;
+}
+
+export interface Disk {
+  /** The folders of the layer, which were listed just now. */
+  folders: Set<string>;
+  /** All that is in those folders, except the logs. */
+  entries: string[];
+  /** It changes when a log comes or goes. Absent if that cannot be told. */
+  logsVersion: string | undefined;
+  /** Hands `code` a listing that is known to hold, so that it need not ask git for one. */
+  usePaths(paths: ProjectPaths): void;
 }
 
 /** The layer's own role for a file comes first, unless it would leave the file unread. */

@@ -4,6 +4,7 @@ import { type FileChange, pastOf } from "../../host/past.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { NameInFile, StaleName } from "../../model/name.ts";
 import { namesIn } from "./check.ts";
+import { canDefine } from "./definitions.ts";
 import { withFates } from "./fate.ts";
 import { unresolvedAmong } from "./paths.ts";
 import { codeAmong, findWitnesses, withoutExcuses } from "./presence.ts";
@@ -17,12 +18,11 @@ import { followAcross, trailsOf } from "./writings.ts";
 export function brokenByChange(layer: OpenLayer, parents: Graph[], comparison: Comparison): StaleName[] {
   const names = namesIn(layer.graph);
   if (names.length === 0) return [];
-  const states = comparison.commits?.split("..") ?? ["--cached"];
   const byParent = comparison.parents.map(({ differences }) => {
     const changes = [...differences]
       .filter(([path]) => !path.startsWith("../"))
       .map(([path, { before, after }]) => ({ path, before: before?.blob, after: after?.blob }));
-    return new Map(brokenBy(layer, names, changes, states).map((stale) => [placeOf(stale), stale]));
+    return new Map(brokenBy(layer, comparison, names, changes).map((stale) => [placeOf(stale), stale]));
   });
   if (byParent.length === 1) return [...(byParent[0]?.values() ?? [])];
 
@@ -37,9 +37,13 @@ function placeOf({ file, line, column, text }: NameInFile): string {
   return `${file}:${line}:${column} ${text}`;
 }
 
-function brokenBy(layer: OpenLayer, names: NameInFile[], changes: FileChange[], states: string[]): StaleName[] {
+function brokenBy(layer: OpenLayer, comparison: Comparison, names: NameInFile[], changes: FileChange[]): StaleName[] {
   const { root, source } = layer;
-  const past = pastOf(root, true);
+  const canBreak = ({ path, before, after }: FileChange): boolean =>
+    before !== undefined && (!after || canDefine(path));
+  if (!changes.some(canBreak)) return [];
+  const states = comparison.commits?.split("..") ?? ["--cached"];
+  const past = pastOf(root, true, comparison.changed);
   const lost = prove(
     past,
     names.map((name) => ({ name, states: [0] })),

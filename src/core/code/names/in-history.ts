@@ -5,7 +5,9 @@ import type { Cache } from "../../load/host/cache.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFile } from "../../model/code.ts";
 import { MemlintError } from "../../model/errors.ts";
+import { groupBy } from "../../model/lists.ts";
 import type { NameCheck, NameInFile, StaleName } from "../../model/name.ts";
+import type { FileSource } from "../../model/source.ts";
 import { digestOf } from "../../model/words.ts";
 import { type Event, withFates } from "./fate.ts";
 import { unresolvedAmong } from "./paths.ts";
@@ -28,64 +30,67 @@ export async function checkInHistory(
 ): Promise<{ check: NameCheck; stamps?: Stamps }> {
   const { root, repository, source, caches } = layer;
   const since = Date.now();
+  if (!repository) return { check: withoutGit(layer, names) };
   const past = pastOf(root);
-  const head = repository ? headOf(past) : "unknown";
-  if (!repository || head === "unknown") return { check: withoutGit(layer, names) };
-  // Before the first commit nothing can have gone.
-  if (!head) return { check: { stale: [] } };
-
   const cache = caches.files.beside("names");
   const [learned] = cache.get<Learned>("learned", "") ?? [];
-  const trails = trailsOf(source, names);
-  const keys = new Map(
-    trails.map((trail) => [
-      trail,
-      `${trail.file} ${trail.name.kind} ${trail.name.text} ${digestOf(trail.wording.line)}`,
-    ]),
-  );
+  // A first run finds out here whether git works. A later one often has nothing to ask it.
+  const firstHead = learned ? undefined : headOf(past);
+  if (firstHead === "unknown") return { check: withoutGit(layer, names) };
+
+  const files = source.code.list([""]);
+  const kept = unchangedWitnesses(files, names, learned);
+  const trails = trailsOf(source, unresolvedAmong(names, files.keys(), kept));
+  const keys = new Map(trails.map((trail) => [trail, keyOf(trail)]));
   const cleared = new Set(learned?.cleared);
   const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
 
   // A first run nearly always needs the history, so git gathers it while the code is searched.
-  const homes = learned ? undefined : homesOf(open);
-  const gathered = homes && past.ahead(() => [past.log([head.hash], { paths: homes }), past.uncommitted(head.hash)]);
-  const files = source.code.list([""]);
-  const code = codeAmong(source, files.keys());
-  const witnesses = witnessesOf(
-    layer,
-    files,
-    code,
-    open.map(({ name }) => name),
-    learned,
-  );
-  const gone = new Set(
-    unresolvedAmong(
-      open.map(({ name }) => name),
-      files.keys(),
-      witnesses,
-    ),
-  );
+  const homes = firstHead && open.length > 0 ? homesOf(open) : undefined;
+  const gathered =
+    firstHead &&
+    homes &&
+    past.ahead(() => [past.log([firstHead.hash], { paths: homes }), past.uncommitted(firstHead.hash)]);
+  const sought = open.map(({ name }) => name).filter(({ kind }) => kind !== "path");
+  const witnesses = new Map([...kept, ...newWitnesses(source, files, sought, learned)]);
   await gathered;
-  const suspects = open.filter(({ name }) => gone.has(name));
-  const { stale, unproved } =
-    suspects.length > 0 ? askHistory(layer, past, head.hash, suspects, homes) : { stale: [], unproved: [] };
+  const suspects = open.filter(({ name }) => name.kind === "path" || !witnesses.has(name.text));
+
+  const head = suspects.length > 0 ? (firstHead ?? headOf(past)) : undefined;
+  if (head === "unknown") return { check: withoutGit(layer, names) };
+  // Before the first commit nothing can have gone.
+  if (!head && suspects.length > 0) return { check: { stale: [] } };
+  const {
+    stale = [],
+    unproved = [],
+    settled = [],
+  } = head ? askHistory(layer, past, head.hash, suspects, homes, cleared) : {};
 
   const isCutOff =
-    head.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
+    head?.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
   const missingHistory = past.isPartial() ? "partial" : isCutOff ? "shallow" : undefined;
   for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) cleared.add(keys.get(trail) ?? "");
+  for (const trail of settled) cleared.add(keys.get(trail) ?? "");
   remember(cache, learned, {
-    cleared: [...new Set(keys.values())].filter((key) => cleared.has(key)),
+    cleared: [...new Set([...keys.values(), ...settled.map(keyOf)])].filter((key) => cleared.has(key)),
     witnesses: [...witnesses].map(([name, path]) => [name, path, files.get(path)?.version]),
   });
 
   // A symbol that is gone may come back in any file.
-  const watched = stale.some(({ kind }) => kind !== "path") ? code : new Set(witnesses.values());
-  const ofHead = [head.shallowFile, join(repository.gitDir, "HEAD"), join(repository.gitDir, "logs", "HEAD")];
+  const watched = stale.some(({ kind }) => kind !== "path")
+    ? codeAmong(source, files.keys())
+    : new Set(witnesses.values());
+  const ofHead = head
+    ? [head.shallowFile, join(repository.gitDir, "HEAD"), join(repository.gitDir, "logs", "HEAD")]
+    : [];
   return {
     check: { stale: await masked(stale), missingHistory },
     stamps: stampsOf(root, [...ofHead, ...watched], since),
   };
+}
+
+function keyOf({ file, name, wording }: Trail): string {
+  return `${file} ${name.kind} ${name.text} ${digestOf(wording.line)}`;
 }
 
 function headOf(past: Past): ReturnType<Past["head"]> | "unknown" {
@@ -106,27 +111,30 @@ function withoutGit({ source }: OpenLayer, names: NameInFile[]): NameCheck {
   return { stale: [], missingHistory: names.some(isOpen) ? "no-git" : undefined };
 }
 
-/** Searches the code only for the names that have no witness from the last run, or whose witness has changed. */
-function witnessesOf(
-  { source }: OpenLayer,
+/** The witnesses from the last run whose files have not changed. */
+function unchangedWitnesses(
   files: Map<string, CodeFile>,
-  code: string[],
   names: NameInFile[],
   learned: Learned | undefined,
 ): Map<string, string> {
-  const sought = names.filter(({ kind }) => kind !== "path");
+  const texts = new Set(names.map(({ text }) => text));
+  const kept = learned?.witnesses.filter(
+    ([name, path, version]) => version && texts.has(name) && files.get(path)?.version === version,
+  );
+  return new Map(kept?.map(([name, path]) => [name, path]));
+}
+
+/** Searches the code, first where each name was last seen. */
+function newWitnesses(
+  source: FileSource,
+  files: Map<string, CodeFile>,
+  sought: NameInFile[],
+  learned: Learned | undefined,
+): Map<string, string> {
+  if (sought.length === 0) return new Map();
   const texts = new Set(sought.map(({ text }) => text));
-  const last = learned?.witnesses.filter(([name, path]) => texts.has(name) && files.has(path)) ?? [];
-  const kept = new Map(
-    last.flatMap(([name, path, version]) => (version && files.get(path)?.version === version ? [[name, path]] : [])),
-  );
-  const likely = last.flatMap(([name, path]) => (kept.has(name) ? [] : path));
-  const found = findWitnesses(
-    source.code,
-    [...new Set([...likely, ...code])],
-    sought.filter(({ text }) => !kept.has(text)),
-  );
-  return new Map([...kept, ...found]);
+  const likely = learned?.witnesses.flatMap(([name, path]) => (texts.has(name) && files.has(path) ? path : [])) ?? [];
+  return findWitnesses(source.code, codeAmong(source, new Set([...likely, ...files.keys()])), sought);
 }
 
 /** A commit is sometimes dated before its parent. */
@@ -138,10 +146,15 @@ function askHistory(
   head: string,
   suspects: Trail[],
   homes: string[] | undefined,
-): { stale: StaleName[]; unproved: Trail[] } {
+  cleared: Set<string>,
+): { stale: StaleName[]; unproved: Trail[]; settled: Trail[] } {
   const { source } = layer;
   const uncommitted = past.uncommitted(head);
-  const trails = followAcross(past, suspects, uncommitted);
+  // A line that was only rewrapped since the last commit is often one that an earlier run has cleared.
+  const committed = groupBy(followAcross(past, suspects, uncommitted), (trail) => cleared.has(keyOf(trail)));
+  const trails = committed.get(false) ?? [];
+  const settled = committed.get(true) ?? [];
+  if (trails.length === 0) return { stale: [], unproved: [], settled };
   findWritings(past, trails, head, homes);
 
   const timeOf = ({ date }: PastCommit): number => Date.parse(date);
@@ -157,7 +170,7 @@ function askHistory(
   const proved = new Set(proofs.map(({ name }) => name));
   const unproved = trails.filter(({ name }) => !proved.has(name));
   const standing = withoutExcuses(layer, proofs);
-  if (standing.length === 0) return { stale: [], unproved };
+  if (standing.length === 0) return { stale: [], unproved, settled };
   const oldest = trails
     .flatMap(({ name, writings }) => (proved.has(name) ? writings.map(timeOf) : []))
     .reduce((a, b) => Math.min(a, b));
@@ -165,7 +178,7 @@ function askHistory(
     { states: [head], changes: uncommitted },
     ...past.log([head], { since: new Date(oldest - CLOCK_SKEW) }),
   ];
-  return { stale: withFates(past, standing, events, (path) => source.missing([path]).length === 0), unproved };
+  return { stale: withFates(past, standing, events, (path) => source.missing([path]).length === 0), unproved, settled };
 }
 
 function remember(cache: Cache, before: Learned | undefined, learned: Learned): void {

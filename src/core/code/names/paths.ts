@@ -16,7 +16,8 @@ export function pathIndex<Item>(
   items: Iterable<Item>,
   pathOf: (item: Item) => string,
 ): (name: NameInFile) => Hit<Item>[][] {
-  const wanted = new Set(names.flatMap(waysOf));
+  const ways = new Map(names.map((name) => [name, waysOf(name)]));
+  const wanted = new Set([...ways.values()].flat());
   const lastParts = new Set([...wanted].map((way) => way.slice(way.lastIndexOf("/") + 1)));
   const hits = new Map([...wanted].map((way): [string, Hit<Item>[]] => [way, []]));
   const lists = new Map<string, Hit<Item>[][]>();
@@ -37,14 +38,15 @@ export function pathIndex<Item>(
       for (const list of lists.get(named) ?? []) list.push({ path: named, item });
     }
   }
-  return (name) => waysOf(name).map((way) => hits.get(way) ?? []);
+  return (name) => (ways.get(name) ?? []).map((way) => hits.get(way) ?? []);
 }
 
 /** The readings of a name, the most literal first. One that starts with a slash is a whole path, and another a tail. */
 function waysOf({ file, text, form }: NameInFile): string[] {
   const path = text.normalize();
   if (path.startsWith("/")) return [path];
-  const fromFile = `/${posix.join(posix.dirname(file), path).normalize()}`;
+  const joined = `/${file.slice(0, file.lastIndexOf("/") + 1).normalize()}${path}`;
+  const fromFile = /\/\.{0,2}(?:\/|$)/.test(joined) ? `/${posix.normalize(joined.slice(1))}` : joined;
   if (path.startsWith("../")) return [fromFile];
   if (form === "glob") return [`/${path}`];
   return form === "link" && !file.includes(".cursor/") ? [fromFile, `/${path}`] : [fromFile, `/${path}`, path];

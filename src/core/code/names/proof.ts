@@ -34,12 +34,9 @@ interface Version {
 export function prove(past: Past, questions: Question[], steps: FileChange[][], isOneChange = false): Proof[] {
   const versions = versionsOf(steps);
   const kept = new Set(steps[0]?.flatMap(({ path, after }) => (after ? path : [])));
-  const names = questions.map(({ name }) => name).filter(({ kind }) => kind === "path");
-  const hitsOf = pathIndex(
-    names,
-    versions.filter(({ path }) => !kept.has(path)),
-    ({ path }) => path,
-  );
+  const removed = versions.filter(({ path }) => !kept.has(path));
+  const names = removed.length > 0 ? questions.map(({ name }) => name).filter(({ kind }) => kind === "path") : [];
+  const hitsOf = pathIndex(names, removed, ({ path }) => path);
   const definers = findDefiners(past, questions, versions, isOneChange ? steps[0] : []);
   return questions.flatMap(({ name, states }): Proof[] => {
     const wasThere = ({ first, last }: Version): boolean => states.some((state) => first <= state && state <= last);
