@@ -1,3 +1,4 @@
+import { LETTER } from "../model/id.ts";
 import { linkedPath } from "../model/link-target.ts";
 import type { Name } from "../model/name.ts";
 import { matches } from "../model/patterns.ts";
@@ -154,9 +155,11 @@ function blanked(source: string, ranges: { start: number; end: number }[]): stri
   return text + source.slice(text.length);
 }
 
-const WORD = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
+const WORD = String.raw`(?!\d)[${LETTER}_]+`;
 /** `name`, `Type.member`, `a::b::c` or `Type#member`, perhaps with a sigil, type arguments and a call. */
-const SYMBOL = new RegExp(String.raw`^[@$.#:&]?(${WORD}(?:(?:\.|::|#|->)${WORD})*)[!?]?(?:<.*>)?(\(.*\))?;?$`, "u");
+const SYMBOL = new RegExp(String.raw`^[@$.#:&]?(${WORD}(?:(?:\.|::|#|->)${WORD})*)[!?]?(?:<.*>)?(\(.*\))?;?$`);
+const SPACED_PATH = new RegExp(`^[${LETTER} _./()&-]+$`);
+const HAS_LETTER = new RegExp(`[${LETTER}]`);
 const EXTENSION = /[^\s./]\.[a-z][a-z\d]{0,9}$|(?:^|\/)\.\w|(?:^|\/)[A-Z][a-z]+file$/;
 
 /** Those that often follow a name with a capital, where `Cart.add` is a member and `Cart.java` is not. */
@@ -197,7 +200,7 @@ function inSpan(content: string): Found[] {
   if (chain && !isFileName) return [...paths, ...symbolsOf(content, chain)];
   if (isOneWord && paths.length > 0) return paths;
   // Words with spaces are a command, or else one path with spaces in it.
-  return [...(/^[\p{L}\p{N} _./()&-]+$/u.test(content) && !content.includes(" -") ? paths : []), ...inCommand(content)];
+  return [...(SPACED_PATH.test(content) && !content.includes(" -") ? paths : []), ...inCommand(content)];
 }
 
 /** The last word of a chain, and its owner. They share one place, so they get one finding. */
@@ -208,7 +211,7 @@ function symbolsOf(content: string, chain: string): Found[] {
   if (owner.length < 3) return [{ kind: "symbol", text: last, offset: end - last.length }];
   const offset = content.lastIndexOf(owner, end - last.length - owner.length);
   // A lower-case owner is a variable or a module, and does not say where the member is defined.
-  const member = /^\p{Lu}/u.test(owner) ? `${owner}.${last}` : last;
+  const member = owner.charAt(0) !== owner.charAt(0).toLowerCase() ? `${owner}.${last}` : last;
   return [
     { kind: "symbol", text: owner, offset },
     { kind: "symbol", text: member, written: content.slice(offset, end), offset },
@@ -249,7 +252,7 @@ function pathOf(written: string): string | undefined {
     .replace(/^(?:!|@(?!\w+\/[\w-]+$))?(?:\.\/)?/, "")
     .replace(/(?:^|\/)[^/]*(?:[*?{<$…]|\.\.\.(?![^/]*\])).*|[#:].*/, "")
     .replace(/\/$/, "");
-  return /[\p{L}\p{N}]/u.test(path) ? path : undefined;
+  return HAS_LETTER.test(path) ? path : undefined;
 }
 
 function shifted(found: Found[], by: number): Found[] {

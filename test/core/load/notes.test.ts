@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { openMemory } from "../../../src/core/load/open-layer.ts";
 import { inspect } from "../../../src/lint/lint.ts";
-import { project, repository } from "../../support/project.ts";
+import { bin, project, repository } from "../../support/project.ts";
 
 const rolesIn = ({ graph }) => Object.fromEntries(graph.layer.files.map(({ path, role }) => [path, role]));
 const onDisk = async ({ root }) => rolesIn(await openMemory({ root }));
@@ -75,4 +75,34 @@ test("a repository with no memory of any kind cannot be linted", async () => {
   const { root } = repository(filled(LEFT_OUT));
   await expect(inspect({ root })).rejects.toThrow(/no notes such as AGENTS.md/);
   await expect(inspect({ root, staged: true })).rejects.toThrow(/no notes such as AGENTS.md/);
+});
+
+test("the kept listing follows every change to the tree, and a new log or a saved file starts no git", async () => {
+  const repo = repository({
+    "memory/continuity.md":
+      "- Ship it.\n  - require: `needle` in `src`\n  - forbid: `nail` in `src`\n  <!-- id: ship | tier: core -->\n",
+    "src/a.js": "hay\n",
+  });
+  const home = project({ ignore: "deep\n" });
+  repo.git("config", "core.excludesFile", home.path("ignore"));
+  repo.run("mkdir", ["-p", "src/new/a/b/c"]);
+  const failures = async (env = {}) => {
+    await new Promise((done) => setTimeout(done, 30));
+    const args = [bin, "--format", "json", "--rule", "required-code", "--rule", "forbidden-code"];
+    return JSON.parse(repo.run(process.execPath, args, { env }).stdout).findings.map(({ rule }) => rule);
+  };
+  expect(await failures()).toEqual(["required-code"]);
+  repo.write({ "src/new/a/b/c/deep": "needle nail\n" });
+  expect(await failures()).toEqual(["required-code"]);
+  home.write({ ignore: "" });
+  expect(await failures()).toEqual([]);
+  repo.git("add", "-A");
+  expect(await failures()).toEqual(["forbidden-code"]);
+
+  repo.write({ "memory/sessions/2026-01-01-000000.md": "# Session\n" });
+  await failures();
+  repo.write({ "memory/sessions/2026-01-02-000000.md": "# Session\n", "src/new/a/b/c/deep": "needle\n" });
+  repo.run("sh", ["-c", "cp memory/continuity.md memory/draft && mv memory/draft memory/continuity.md"]);
+  expect(await failures({ GIT_TRACE: home.path("trace") })).toEqual([]);
+  expect(Object.keys(home.snapshot())).not.toContain("trace");
 });
