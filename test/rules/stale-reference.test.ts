@@ -83,6 +83,15 @@ test("a definition is followed from file to file, to the commit that ended it", 
   );
 });
 
+test.each([
+  ["its own file, though another package has the same path", "web/src/api.js", ["stale-reference web/AGENTS.md:1"]],
+  ["no other package's file, while one with the same path is left", "cli/src/api.js", []],
+])("the note of a package misses %s", async (_, deleted, expected) => {
+  const repo = repository({ "web/AGENTS.md": "Calls go through `src/api.js`.\n", [deleted]: "", "app/src/api.js": "" });
+  change(repo, { [deleted]: null });
+  expect([await found(repo), await found(repo, { range: ["HEAD^"] })]).toEqual([expected, expected]);
+});
+
 test("a name that was gone before its line was written is not reported", async () => {
   const repo = shop("# Notes\n");
   change(repo, { "src/cart.js": null });

@@ -77,6 +77,15 @@ function percentEscape(character: string): string {
   return [...Buffer.from(character)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, "0")}`).join("");
 }
 
+/**
+ * Whether the path lies in the package whose own note gives the name. Packages repeat paths such as `src/index.ts`,
+ * so there a file of another package does not stand in for the one that was meant. Any path suits other notes.
+ */
+export function isInOwnPackage({ file, text }: NameInFile, path: string): boolean {
+  const folder = text.includes("/") ? /^([^.].*\/)(?:AGENTS|CLAUDE|GEMINI)\.md$/.exec(file)?.[1] : undefined;
+  return folder === undefined || path.startsWith(folder);
+}
+
 /** The names that lead to none of the paths. A symbol or a script that has a witness in the code is resolved too. */
 export function unresolvedAmong(
   names: NameInFile[],
@@ -88,7 +97,9 @@ export function unresolvedAmong(
     paths,
     (path) => path,
   );
-  return names.filter((name) =>
-    name.kind === "path" ? hitsOf(name).every(({ length }) => length === 0) : !witnesses.has(name.text),
-  );
+  const leadsSomewhere = (name: NameInFile): boolean => {
+    const [fromFile = [], fromRoot = [], tails = []] = hitsOf(name);
+    return fromFile.length > 0 || fromRoot.length > 0 || tails.some(({ path }) => isInOwnPackage(name, path));
+  };
+  return names.filter((name) => (name.kind === "path" ? !leadsSomewhere(name) : !witnesses.has(name.text)));
 }

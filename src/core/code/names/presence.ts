@@ -4,6 +4,7 @@ import type { CodeFiles } from "../../model/code.ts";
 import { wordsOf } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
 import { canDefine, isCode, parentsOf, readerOf, runnerOf, type Sought } from "./definitions.ts";
+import { isInOwnPackage, pathIndex } from "./paths.ts";
 import type { Proof } from "./proof.ts";
 
 /** For each symbol or script that the files still have, one file that shows it. It stops once it has found all. */
@@ -30,7 +31,7 @@ export function codeAmong(source: FileSource, paths: Iterable<string>): string[]
 
 /**
  * A path that left git is not gone if it is still there as a link, or is now ignored, as output that was once committed is.
- * A member is not gone if its type now inherits it.
+ * Nor is one that a note names in another package, while any path ends in it. A member is not gone if its type now inherits it.
  */
 export function withoutExcuses({ root, source }: OpenLayer, proofs: Proof[]): Proof[] {
   const paths = [...new Set(proofs.flatMap(({ isPath, paths }) => (isPath ? paths : [])))];
@@ -41,7 +42,14 @@ export function withoutExcuses({ root, source }: OpenLayer, proofs: Proof[]): Pr
     source,
     proofs.filter(({ name }) => name.kind === "symbol" && name.text.includes(".")),
   );
-  return proofs.filter((proof) => (proof.isPath ? proof.paths.every(isGone) : !inherited.has(proof)));
+  const foreign = proofs.flatMap(({ isPath, name, paths }) =>
+    isPath && !paths.every((path) => isInOwnPackage(name, path)) ? name : [],
+  );
+  const hitsOf = pathIndex(foreign, foreign.length > 0 ? source.code.list([""]).keys() : [], (path) => path);
+  const namesakes = new Set(foreign.filter((name) => hitsOf(name).some(({ length }) => length > 0)));
+  return proofs.filter((proof) =>
+    proof.isPath ? proof.paths.every(isGone) && !namesakes.has(proof.name) : !inherited.has(proof),
+  );
 }
 
 function inheritedAmong(source: FileSource, members: Proof[]): Set<Proof> {
