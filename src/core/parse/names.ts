@@ -21,6 +21,8 @@ export function readNames(doc: Document, leaves: Leaf[]): Name[] {
   });
 }
 
+const LONGEST_NAME = 300;
+
 /** A fence in any other language holds sample code. Only its imports name anything. */
 const SHELL_OR_TEXT = [
   "",
@@ -130,7 +132,7 @@ function inMarkup(source: string, inline: Inline): Found[] {
   const whole = source.slice(inline.start, inline.end);
   if (inline.type !== "destination") {
     const content = whole.replace(/^`+\s*/, "");
-    return shifted(inSpan(content.replace(/\s*`+$/, "")), inline.end - content.length);
+    return shifted(inSpan(content.replace(/`+$/, "").trimEnd()), inline.end - content.length);
   }
   const scheme = whole.startsWith("mdc:") ? "mdc:".length : 0;
   const text = pathOf(linkedPath("", inline.url.slice(scheme)) ?? "");
@@ -228,7 +230,7 @@ function inCommand(line: string): Found[] {
 /** The words with a slash or an extension. A web address is passed over as a whole. */
 function inWords(text: string): Found[] {
   return matches(/[^\s"'`()<>[\]{},;|=“”‘’（），。、：—]+/g, text).flatMap(({ 0: word, index }): Found[] => {
-    if (!/[./]/.test(word) || word.includes("://")) return [];
+    if (word.length > LONGEST_NAME || !/[./]/.test(word) || word.includes("://")) return [];
     const bare = word.replace(/^(?:\*+(?![/.])|@)/, "").replace(/[*.:!?]+$/, "");
     const path = pathOf(bare);
     // A placeholder such as `src/<name>/a.ts` is cut into words, and its end is no path.
@@ -247,7 +249,7 @@ function inWords(text: string): Found[] {
 
 /** A path without `./`, a line number, an anchor or a last slash. Of a glob or a pattern, the folder that it starts in. */
 function pathOf(written: string): string | undefined {
-  if (written.length > 300 || /^[~$%-]|\/\/|\n/.test(written)) return undefined;
+  if (written.length > LONGEST_NAME || /^[~$%-]|\/\/|\n/.test(written)) return undefined;
   const path = written
     .replace(/^(?:!|@(?!\w+\/[\w-]+$))?(?:\.\/)?/, "")
     .replace(/(?:^|\/)[^/]*(?:[*?{<$…]|\.\.\.(?![^/]*\])).*|[#:].*/, "")
