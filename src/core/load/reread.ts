@@ -14,14 +14,16 @@ interface Stretch {
   line: number;
   /** The first line of the next. */
   nextLine: number;
+  /** How many stretches above it are not list items. */
+  frame: number;
 }
 
-/** Facts that follow one another unchanged, from `first` to `last`. They stand `shift` lines lower than they did. */
+/** Facts, or else bullets that are no facts, that follow one another unchanged, from `first` to `last`. They stand `shift` lines lower than they did. */
 interface Run {
   first: Stretch;
   last: Stretch;
   count: number;
-  firstFact: Fact;
+  firstFact: Fact | undefined;
   shift: number;
 }
 
@@ -38,7 +40,7 @@ export async function reread(
   read: (text: string) => Promise<Reading>,
 ): Promise<Reading> {
   const stretches = stretchesOf(text);
-  const runs = runsOf(stretches, before).filter(({ count }) => count > 2);
+  const runs = runsOf(text, stretches, before).filter(({ count }) => count > 2);
   if (runs.length === 0) return read(text);
 
   const isInside = (line: number): boolean =>
@@ -58,49 +60,85 @@ export async function reread(
   return { masked: maskedParts.join(""), file: withCarried(file, before.file, runs) };
 }
 
+/** A bullet whose content starts in the third column, and that is no horizontal rule. */
+const ITEM = /^(?!\* \*[ *]*\n)[-*+] [^\s-]/;
+
 function stretchesOf(text: string): Stretch[] {
   const stretches: Stretch[] = [];
-  let [start, line, nextLine] = [0, 1, 1];
+  let [start, line, nextLine, frame] = [0, 1, 1, 0];
   for (let end = 0; end < text.length; ) {
     end = text.indexOf("\n", end) + 1 || text.length;
     nextLine++;
     if (end < text.length && text.charCodeAt(end) <= 32) continue;
-    stretches.push({ text: text.slice(start, end), line, nextLine });
-    [start, line] = [end, nextLine];
+    const own = text.slice(start, end);
+    stretches.push({ text: own, line, nextLine, frame });
+    if (!ITEM.test(own)) frame++;
+    start = end;
+    line = nextLine;
   }
   return stretches;
 }
 
-function runsOf(stretches: Stretch[], before: Reading): Run[] {
-  const known = selfContained(before);
+function runsOf(text: string, stretches: Stretch[], before: Reading): Run[] {
+  const earlier = stretchesOf(before.masked);
+  const frame = frameOf(text, stretches);
+  const known = selfContained(earlier, before.file, frame !== undefined && frame === frameOf(before.masked, earlier));
   const runs: Run[] = [];
   for (const stretch of stretches) {
-    const fact = known.get(stretch.text);
-    if (!fact) continue;
-    const shift = stretch.line - fact.line;
+    const { line, fact, frame = stretch.frame } = known.get(stretch.text) ?? {};
+    if (line === undefined || frame !== stretch.frame) continue;
+    const shift = stretch.line - line;
     const run = runs.at(-1);
-    if (run?.last.nextLine === stretch.line && run.shift === shift)
-      Object.assign(run, { last: stretch, count: run.count + 1 });
-    else runs.push({ first: stretch, last: stretch, count: 1, firstFact: fact, shift });
+    if (run?.last.nextLine === stretch.line && run.shift === shift && !run.firstFact === !fact) {
+      run.last = stretch;
+      run.count++;
+    } else runs.push({ first: stretch, last: stretch, count: 1, firstFact: fact, shift });
   }
   return runs;
 }
 
-/** By their text, the list items that are exactly one fact, and whose reading depends on nothing but the titles above them. */
-function selfContained({ masked, file }: Reading): Map<string, Fact> {
+/** All the text around the list items. Nothing if a fence or HTML outside an item could turn items into its content. */
+function frameOf(text: string, stretches: Stretch[]): string | undefined {
+  const frame = stretches.flatMap(({ text }) => (ITEM.test(text) ? [] : text)).join("\0");
+  const opens = /(?:^|\0) {0,3}(?:```|~~~|<(?!!--.*-->$))/m.test(frame) || /^ [^ \n]/m.test(text);
+  return opens ? undefined : frame;
+}
+
+/** An item of the earlier text. With a `frame`, it reads the same only in that place. */
+interface Known {
+  line: number;
+  fact: Fact | undefined;
+  frame?: number;
+}
+
+/**
+ * By their text, the list items whose reading depends on nothing but the titles above them. A gap takes links from its
+ * heading, and a bullet that is no fact cannot show that its meaning has changed, so those need the same frame.
+ */
+function selfContained(stretches: Stretch[], file: LayerFile, isSameFrame: boolean): Map<string, Known> {
   const { facts = [], problems = [], suppressions = [], bullets = [] } = file;
   // These hold line numbers that `moved` cannot see: in a message, a pair or an id.
   const remarks = [...problems, ...suppressions, ...bullets].sort((a, b) => a.line - b.line);
-  const known = new Map<string, Fact>();
+  const known = new Map<string, Known>();
   let next = 0;
-  for (const { text, line, nextLine } of stretchesOf(masked)) {
+  for (const { text, line, nextLine, frame } of stretches) {
     const from = next;
     while ((facts[next]?.line ?? Infinity) < nextLine) next++;
-    const fact = facts[from];
-    if (next !== from + 1 || fact?.line !== line || fact.endLine >= nextLine || fact.owner !== "item") continue;
-    // A gap takes links from its heading. Under a mask, the new text may hold another value.
-    if (!fact.footer || fact.nestedIn || fact.kind === "gap" || text.includes("•")) continue;
-    if ((remarks[partition(remarks, (one) => one.line < line)]?.line ?? Infinity) >= nextLine) known.set(text, fact);
+    // Under a mask, the new text may hold another value.
+    if (text.includes("•") || (remarks[partition(remarks, (one) => one.line < line)]?.line ?? Infinity) < nextLine)
+      continue;
+    const fact = next > from ? facts[from] : undefined;
+    const isWhole = fact
+      ? next === from + 1 &&
+        fact.line === line &&
+        fact.endLine < nextLine &&
+        fact.owner === "item" &&
+        fact.footer &&
+        !fact.nestedIn
+      : ITEM.test(text) && !text.includes("<!-");
+    if (!isWhole) continue;
+    if (fact && fact.kind !== "gap") known.set(text, { line, fact });
+    else if (isSameFrame) known.set(text, { line, fact, frame });
   }
   return known;
 }

@@ -49,6 +49,19 @@ test("an edit to one fact has only that fact, and the ends of each run, read aga
   ]);
 });
 
+const bullets = Array.from({ length: 5 }, (_, at) => `- key${at}: see \`src/b${at}.ts\` and [[one-${at}]]\n`).join("");
+const mixed = `## Project State\n\n${bullets}\n## Stack\n\n${bullets.replaceAll("see", "use")}${facts("one")}`;
+
+test("bullets that are no facts are passed over too, while the text around the lists is the same", async () => {
+  const keysRead = async (after) =>
+    (await textsReadFor(mixed, after))
+      .at(-1)
+      .match(/(?<=key)\d/g)
+      .join("");
+  expect(await keysRead(mixed.replace("<!-- id: one-0", "More.\n  <!-- id: one-0"))).toBe("0404");
+  expect(await keysRead(mixed.replace("Project State", "Keys"))).toBe("0123401234");
+});
+
 test.each([
   ["a heading is renamed", "Key Decisions", "Architectural Invariants"],
   ["a fence is opened", "## Threads", "```"],
@@ -64,7 +77,11 @@ test("any edits give what a fresh reading gives", async () => {
   const edit = fc.record({
     at: fc.nat(999),
     cut: fc.nat(4),
-    text: fc.oneof(markdown, fc.constantFrom(address, facts("two"))),
+    text: fc.oneof(
+      markdown,
+      fc.constantFrom(address, facts("two"), bullets),
+      markdown.map((text) => `- a\n${text.replace(/^/gm, "  ")}`),
+    ),
   });
   const edited = (text, edits) =>
     edits
@@ -73,7 +90,7 @@ test("any edits give what a fresh reading gives", async () => {
   const edits = fc.array(edit, { maxLength: 2 });
   await fc.assert(
     fc.asyncProperty(
-      fc.constantFrom(sample, sample, sample, generated, ...real),
+      fc.constantFrom(sample, sample, mixed, mixed, generated, ...real),
       edits,
       edits,
       async (text, first, second) => {
