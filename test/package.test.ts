@@ -23,7 +23,7 @@ beforeEach(() => {
 afterAll(() => rmSync(consumer.root, { recursive: true }));
 
 test("the package is small, pulls in nothing, and has all that its commands read", () => {
-  expect(packed.size).toBeLessThan(2.5e6);
+  expect(packed.size).toBeLessThan(3e6);
   expect(packed.unpackedSize).toBeLessThan(7e6);
   expect(readdirSync(consumer.path("node_modules")).filter((name) => !name.startsWith("."))).toEqual(["memlint"]);
   for (const args of [

@@ -14,7 +14,7 @@ describe("the text format", () => {
   });
 
   test("puts errors first, and folds housekeeping unless asked", () => {
-    const demo = project("fixtures/demo");
+    const demo = repository("fixtures/demo");
     demo.replace(CONTINUITY, "serves: retry-fixed", "serves: retry-fixd");
     expect(demo.memlint()).toEqual({
       status: 1,
@@ -28,7 +28,7 @@ memory/continuity.md:40:1  warning  orphan-gap
   The gap bp-offline-basket serves nothing. Add \`→ serves: vision-shop\`, or drop the gap.
   40 │ - [ ] (blueprint) **The basket works offline.**
 
-warning  overdue ×1: staging-reset. Archive with \`memlint review --apply\`.
+warning  overdue ×1: staging-reset. \`memlint review --apply\` archives those that it can move.
 1 error, 2 warnings in 12 live facts, 1 archived and 8 logs.
 `,
     });

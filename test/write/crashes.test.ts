@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import { describe, expect, test } from "vitest";
 import { openLayer } from "../../src/core/load/open-layer.ts";
 import { CONTINUITY, fact, logs, references } from "../support/layer.ts";
-import { bin, checkout, env, repository } from "../support/project.ts";
+import { bin, checkout, env, project, repository } from "../support/project.ts";
 
 const files = {
   ...logs(25, { 25: references("came-back", "new-way") }),
@@ -42,13 +42,15 @@ describe.each([
   [["lint", "--fix"], 3],
 ])("%j", (args, leastWrites) => {
   test.each(["fail", "kill"])("loses nothing to a %s at any write, and a rerun finishes it", async (how) => {
-    const whole = repository(files);
-    const ids = (await stateOf(whole)).facts.map((entry) => entry.split(" ")[0]);
+    // The copies share what reading the original has cached.
+    const original = repository(files);
+    const ids = (await stateOf(original)).facts.map((entry) => entry.split(" ")[0]);
+    const whole = project(original.root);
     expect(whole.memlint(...args).status).toBe(0);
     const expected = await stateOf(whole);
 
     for (let nth = 1; ; nth++) {
-      const repo = repository(files);
+      const repo = project(original.root);
       const { status, stderr } = failing(repo, `${how} ${nth}`, args);
       if (status === 0) return expect(nth).toBeGreaterThan(leastWrites);
       expect([status, stderr]).toEqual(

@@ -67,6 +67,7 @@ test("prose, names and commits do not load the providers' formats", async () => 
   await fresh.findSensitive(githubToken);
   expect(load).toHaveBeenCalledOnce();
   vi.doUnmock("../../../src/core/secrets/providers.ts");
+  vi.resetModules();
 });
 
 test("masking keeps every offset and line, and findings are ordered and point at masked text", async () => {
