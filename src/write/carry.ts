@@ -2,7 +2,7 @@ import type { Fields } from "../core/graph/stale.ts";
 import { LABEL_SUFFIX } from "../core/model/copies.ts";
 import type { Fact } from "../core/model/fact.ts";
 import { rebaseLink } from "../core/model/link-target.ts";
-import { partition } from "../core/model/lists.ts";
+import { countLeading } from "../core/model/lists.ts";
 import { oneLine } from "../core/model/words.ts";
 import { type Definition, type Extent, type LabelUse, labelKey } from "../core/parse/cross-references.ts";
 import type { Draft } from "./draft.ts";
@@ -110,8 +110,8 @@ function isWithin({ start }: Extent, outer: Extent): boolean {
 /** `items` are in order of their starts. */
 function inside<Item extends Extent>(items: Item[], { start, end }: Extent): Item[] {
   return items.slice(
-    partition(items, (item) => item.start < start),
-    partition(items, (item) => item.start <= end),
+    countLeading(items, (item) => item.start < start),
+    countLeading(items, (item) => item.start <= end),
   );
 }
 

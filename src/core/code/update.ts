@@ -1,6 +1,6 @@
 import type { Answer, CodeFiles, Query } from "../model/code.ts";
 import { type Glob, readGlob } from "../model/globs.ts";
-import { groupBy, partition } from "../model/lists.ts";
+import { countLeading, groupBy } from "../model/lists.ts";
 import { FAULTS } from "../model/source.ts";
 import { compare } from "../model/words.ts";
 import { type Probe, probesOf, scanner, sourceText } from "./scan.ts";
@@ -105,8 +105,8 @@ function selector(files: Map<string, Listed>, isWanted: (path: string) => boolea
       .filter(isWanted)
       .map((path): [string, string] => [path.normalize(), path])
       .sort(([a], [b]) => compare(a, b));
-    const from = partition(sorted, ([name]) => name < base);
-    const to = partition(sorted, ([name]) => name < base || name.startsWith(base));
+    const from = countLeading(sorted, ([name]) => name < base);
+    const to = countLeading(sorted, ([name]) => name < base || name.startsWith(base));
     return sorted.slice(from, to).map(([, path]) => path);
   };
 

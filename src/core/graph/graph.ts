@@ -2,7 +2,7 @@ import type { Altitude } from "../model/fact.ts";
 import { type Fact, hasId, isDesign, isSuperseded } from "../model/fact.ts";
 import { normalId } from "../model/id.ts";
 import type { Layer, LayerFile } from "../model/layer.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import type { Policy } from "../model/policy.ts";
 import type { Position } from "../model/position.ts";
 import { indexDecay, type Standing } from "./decay.ts";
@@ -55,7 +55,7 @@ export function buildGraph(layer: Layer): Graph {
     vision: written.find((fact) => !isSuperseded(fact)),
     named: (id) => ids.get(normalId(id)) ?? present.find((fact) => fact.id === id),
     fileAt(path) {
-      const file = layer.files[partition(layer.files, (other) => other.path < path)];
+      const file = layer.files[countLeading(layer.files, (other) => other.path < path)];
       return file?.path === path ? file : undefined;
     },
     standing: indexDecay(layer, ledger, links),

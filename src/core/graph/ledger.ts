@@ -1,6 +1,6 @@
 import { type Fact, verifyCommand } from "../model/fact.ts";
 import { type Layer, stateEntry } from "../model/layer.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import { type Declaration, dateOf, futureLogs, type Log, readStamp, type Stamp, sortKey } from "../model/log.ts";
 import type { Ids } from "./ids.ts";
 import { unlisted } from "./reviewed.ts";
@@ -65,8 +65,8 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
 
   const usage = (fact: Fact): Usage => usages.get(ids.get(fact.id)) ?? UNUSED;
   const logsAfter = ({ through, date }: Stamp): number => {
-    if (through) return logs.length - partition(logs, ({ name }) => sortKey(name) <= sortKey(through));
-    return logs.length - (date ? partition(logs, ({ name }) => name.slice(0, 10) <= date || !dateOf(name)) : 0);
+    if (through) return logs.length - countLeading(logs, ({ name }) => sortKey(name) <= sortKey(through));
+    return logs.length - (date ? countLeading(logs, ({ name }) => name.slice(0, 10) <= date || !dateOf(name)) : 0);
   };
   const logNamed = (name: string): Log | undefined => {
     const log = logs[logs.length - 1 - logsAfter({ through: name })];

@@ -25,7 +25,11 @@ const FEW = 1000;
 
 /** The files of the working tree, whether git tracks them yet or not. */
 export async function listProject(root: string, repository: Repository | undefined, disk: Disk): Promise<ProjectFiles> {
-  return (repository && listWithGit(root, repository, disk)) ?? { paths: await (await import("./walk.ts")).walk(root) };
+  return (
+    (repository && listWithGit(root, repository, disk)) ?? {
+      paths: await (await import("./walk.ts")).listWithoutGit(root),
+    }
+  );
 }
 
 /** Nothing if git is not installed, or will not work in this repository. */

@@ -1,7 +1,7 @@
 import fastGlob from "fast-glob";
 
 /** The files below a folder where git cannot list them. Linked folders are not entered. */
-export async function walk(root: string): Promise<string[]> {
+export async function listWithoutGit(root: string): Promise<string[]> {
   const entries = await fastGlob("**", {
     cwd: root,
     dot: true,

@@ -1,6 +1,6 @@
 import { logsAddedSinceStamp } from "../host/merges.ts";
 import { type Layer, stateEntry } from "../model/layer.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import { readStamp, sortKey } from "../model/log.ts";
 import type { Place } from "./open-layer.ts";
 
@@ -11,7 +11,7 @@ import type { Place } from "./open-layer.ts";
 export function markLateLogs({ repository, caches }: Place, layer: Layer): void {
   const { through } = readStamp(stateEntry(layer, "last_review")?.value ?? "");
   if (!repository || !through) return;
-  const count = partition(layer.logs, ({ name }) => sortKey(name) <= through);
+  const count = countLeading(layer.logs, ({ name }) => sortKey(name) <= through);
   const last = layer.logs[count - 1];
   if (!last || (last.name === through && last.logsRead !== undefined)) return;
 

@@ -1,6 +1,6 @@
 import type { Fact } from "../model/fact.ts";
 import type { LayerFile } from "../model/layer.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 
 /** A file's masked text, and what it yielded. */
 export interface Reading {
@@ -44,7 +44,7 @@ export async function reread(
   if (runs.length === 0) return read(text);
 
   const isInside = (line: number): boolean =>
-    line < (runs[partition(runs, ({ first }) => first.line < line) - 1]?.last.line ?? 0);
+    line < (runs[countLeading(runs, ({ first }) => first.line < line) - 1]?.last.line ?? 0);
   const hollow = stretches.map((one) => (isInside(one.line) ? "\n".repeat(one.nextLine - one.line) : one.text));
   const { file, masked } = await read(hollow.join(""));
   const factsAt = new Map(file.facts?.map((fact) => [fact.line, fact]));
@@ -125,7 +125,7 @@ function selfContained(stretches: Stretch[], file: LayerFile, isSameFrame: boole
     const from = next;
     while ((facts[next]?.line ?? Infinity) < nextLine) next++;
     // Under a mask, the new text may hold another value.
-    if (text.includes("•") || (remarks[partition(remarks, (one) => one.line < line)]?.line ?? Infinity) < nextLine)
+    if (text.includes("•") || (remarks[countLeading(remarks, (one) => one.line < line)]?.line ?? Infinity) < nextLine)
       continue;
     const fact = next > from ? facts[from] : undefined;
     const isWhole = fact
@@ -149,7 +149,7 @@ function withCarried(file: LayerFile, earlier: LayerFile, runs: Run[]): LayerFil
   for (const [name, items] of Object.entries(earlier) as [string, { line: number }[]][]) {
     if (!Array.isArray(items)) continue;
     const ordered = items.toSorted((a, b) => a.line - b.line);
-    const upTo = (line: number): number => partition(ordered, (item) => item.line < line);
+    const upTo = (line: number): number => countLeading(ordered, (item) => item.line < line);
     const carried = runs.flatMap(({ first, last, shift }) =>
       moved(ordered.slice(upTo(first.nextLine - shift), upTo(last.line - shift)), shift),
     );

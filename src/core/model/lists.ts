@@ -1,5 +1,5 @@
 /** How many items pass `test`, in a list where those that do come first. */
-export function partition<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+export function countLeading<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >>> 1;

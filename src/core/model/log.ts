@@ -1,5 +1,5 @@
 import type { Mention } from "./fact.ts";
-import { partition } from "./lists.ts";
+import { countLeading } from "./lists.ts";
 import { compare } from "./words.ts";
 
 /** A word in list position under Memory References. */
@@ -91,7 +91,7 @@ const DAY = 24 * 60 * 60 * 1000;
 export function futureLogs(logs: Log[], now: Date): Log[] {
   const soon = logName(new Date(now.getTime() + 2 * DAY));
   const timeAt = (at: number): number => Date.parse(dateOf(logs[at]?.name ?? "") ?? "") || 0;
-  for (let at = partition(logs, ({ name }) => sortKey(name) <= soon); at < logs.length; at++) {
+  for (let at = countLeading(logs, ({ name }) => sortKey(name) <= soon); at < logs.length; at++) {
     const isSameMonth = logs[at]?.name.slice(0, 7) === logs[at - 1]?.name.slice(0, 7);
     if (!isSameMonth && timeAt(at) - timeAt(at - 1) > 31 * DAY) return logs.slice(at);
   }

@@ -1,5 +1,5 @@
 import type { Problem, Suppression } from "../model/layer.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import { matchAt, matches } from "../model/patterns.ts";
 import { type Document, isFence, isUnclosedFence, type Leaf } from "./document.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
@@ -94,7 +94,7 @@ export function readSuppressions(
     const rules = names.split(/[\s,]+/).filter(Boolean);
     if (file) return { ...at, rules };
     const around = facts.findLast(({ line, endLine }) => line <= at.line && at.line <= endLine);
-    const top = partition(doc.blocks, ({ line }) => line <= at.line);
+    const top = countLeading(doc.blocks, ({ line }) => line <= at.line);
     // A comment that stands alone covers the block below it. Any other covers the block that it is in.
     const standsAlone = leaf.block.type === "html" && leaf.parents.length === 0;
     const block = standsAlone

@@ -1,6 +1,6 @@
 import type { Claim, Fact, Mention, Target } from "../model/fact.ts";
 import { isTicked } from "../model/fact.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import { findFlattenedClaims, readClaim } from "./claims.ts";
 import { type Document, type Leaf, sourceOf } from "./document.ts";
 import { boxOf } from "./owners.ts";
@@ -10,7 +10,7 @@ import { findServes } from "./serves.ts";
 export type Contents = Pick<Fact, "serves" | "claims" | "records" | "holdsOpenBox">;
 
 export function leavesBetween(doc: Document, line: number, endLine: number): Leaf[] {
-  const upTo = (last: number): number => partition(doc.leaves, ({ block }) => block.line <= last);
+  const upTo = (last: number): number => countLeading(doc.leaves, ({ block }) => block.line <= last);
   return doc.leaves.slice(upTo(line - 1), upTo(endLine));
 }
 

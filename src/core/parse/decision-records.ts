@@ -1,6 +1,6 @@
 import type { Fact, Mention } from "../model/fact.ts";
 import type { Problem } from "../model/layer.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import type { Point } from "../model/position.ts";
 import { plainText } from "../model/words.ts";
 import type { Comment } from "./comments.ts";
@@ -21,7 +21,7 @@ export function readRecords(doc: Document, comments: Comment[], file: string): F
   const facts = headings.flatMap((heading, index): Fact[] => {
     const title = headingText(doc, heading);
     const [, number, name] = NUMBERED.exec(title) ?? [];
-    const nextFooter = footers[partition(footers, ({ start }) => start < doc.offset(heading.line))];
+    const nextFooter = footers[countLeading(footers, ({ start }) => start < doc.offset(heading.line))];
     const footer =
       nextFooter && nextFooter.start < doc.offset(headings[index + 1]?.line ?? Infinity) ? nextFooter : undefined;
     const endLine = sectionEnd(doc, headings, index);

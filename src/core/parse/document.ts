@@ -1,4 +1,4 @@
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import { matches } from "../model/patterns.ts";
 import { oneLine } from "../model/words.ts";
 import { FOOTER_START, footerEnd } from "./footer.ts";
@@ -69,7 +69,7 @@ export function documentOf(text: Text, blocks: Block[], memo: Memo): Document {
   collect(blocks, []);
 
   const leafAt = (offset: number): Leaf | undefined => {
-    const leaf = leaves[partition(leaves, ({ start }) => start <= offset) - 1];
+    const leaf = leaves[countLeading(leaves, ({ start }) => start <= offset) - 1];
     return leaf && offset < leaf.end ? leaf : undefined;
   };
 

@@ -1,5 +1,5 @@
 import type { Fact } from "../model/fact.ts";
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import { type Document, sourceOf } from "./document.ts";
 import type { Owner } from "./owners.ts";
 import type { Block } from "./remark.ts";
@@ -16,7 +16,7 @@ const COMMENT = /<!--.*?(?:-->|$)/gs;
 export function doubtAbout(doc: Document, fact: Owner, { above, below }: Neighbours): Fact["owner"] | undefined {
   const { block, footer, endLine } = fact;
   if (!footer) return undefined;
-  const upTo = (last: number): number => partition(doc.leaves, (leaf) => leaf.block.line <= last);
+  const upTo = (last: number): number => countLeading(doc.leaves, (leaf) => leaf.block.line <= last);
   const leaves = doc.leaves.slice(upTo(block.line - 1), upTo(endLine)).map((leaf) => leaf.block);
   if (block.type === "table" || footer.leaf.block.type === "row") return "table";
 

@@ -1,4 +1,4 @@
-import { partition } from "../model/lists.ts";
+import { countLeading } from "../model/lists.ts";
 import type { Point } from "../model/position.ts";
 
 /** Text with LF line ends, by line and by offset. */
@@ -30,7 +30,7 @@ export function indexText(source: string, first = 1): Text {
     offset,
     end: (line) => offset(line) + (lines[line - first]?.length ?? 0),
     point(at) {
-      const index = Math.max(0, partition(starts, (start) => start <= at) - 1);
+      const index = Math.max(0, countLeading(starts, (start) => start <= at) - 1);
       return { line: index + first, column: at - (starts[index] ?? 0) + 1 };
     },
   };

@@ -3,7 +3,7 @@ import { factAt } from "../../graph/graph.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import { loadPassages } from "../../load/passages.ts";
 import type { Fact } from "../../model/fact.ts";
-import { groupBy, partition } from "../../model/lists.ts";
+import { countLeading, groupBy } from "../../model/lists.ts";
 import type { NameInFile } from "../../model/name.ts";
 import { checkNames, namesIn } from "./check.ts";
 import { canDefine, readerOf } from "./definitions.ts";
@@ -75,7 +75,7 @@ export async function namersOf(layer: OpenLayer, path: string): Promise<Namer[]>
   return namings.flatMap((naming) => {
     const { file, line } = naming.name;
     const own = passages.get(file) ?? [];
-    const passage = own[partition(own, (one) => one.line <= line) - 1];
+    const passage = own[countLeading(own, (one) => one.line <= line) - 1];
     const fact = factAt(layer.graph, naming.name) ?? (passage && line <= passage.endLine ? passage : undefined);
     return fact ? { ...naming, fact } : [];
   });

@@ -17,7 +17,7 @@ export interface Page {
 /** After this many questions, splitting a text into lines is quicker than searching it for each. */
 const FEW_QUESTIONS = 16;
 
-export function pageOf(bytes: Uint8Array): Page {
+export function notePageOf(bytes: Uint8Array): Page {
   const text = normalized(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()).replaceAll(
     "\u00a0",
     " ",

@@ -3,7 +3,7 @@ import { groupBy } from "../../model/lists.ts";
 import { type NameInFile, writtenOf } from "../../model/name.ts";
 import { HOMES, roleFinder } from "../../model/roles.ts";
 import { type FileSource, readOne } from "../../model/source.ts";
-import { type Page, pageOf, sameWording, type Wording } from "./wording.ts";
+import { notePageOf, type Page, sameWording, type Wording } from "./wording.ts";
 
 /** One mention of a name, followed back through the versions of the memory files. */
 export interface Trail {
@@ -19,7 +19,7 @@ export interface Trail {
 export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
   return [...groupBy(names, ({ file }) => file)].flatMap(([file, own]) => {
     const content = readOne(source, file);
-    const lines = "fault" in content ? [] : pageOf(content).text.split("\n");
+    const lines = "fault" in content ? [] : notePageOf(content).text.split("\n");
     return own.map((name) => {
       const wording = { written: writtenOf(name), line: lines[name.line - 1] ?? "", offset: name.column - 1 };
       return { name, file, wording, writings: [] };
@@ -157,7 +157,7 @@ function pagesOf(past: Past, blobs: (string | undefined)[]): Pages {
   const pages = new Map<string, Page>();
   return (blob = "") => {
     const content = contents.get(blob);
-    if (content && !pages.has(blob)) pages.set(blob, pageOf(content));
+    if (content && !pages.has(blob)) pages.set(blob, notePageOf(content));
     return pages.get(blob);
   };
 }
