@@ -19,7 +19,8 @@ export async function addNotes(
   const globs = { notes, records };
   const { disk } = source;
   if (!disk) {
-    source.include(new Map(await notesAmong(source.tracked?.() ?? [], source, globs)));
+    const paths = source.tracked?.().filter((path) => source.roleOf(path) !== "log") ?? [];
+    source.include(new Map(await notesAmong(paths, source, globs)));
     return undefined;
   }
   const { roles, few, listedAt } = await listDisk(place, source, disk, globs);

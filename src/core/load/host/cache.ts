@@ -37,6 +37,8 @@ export function openCache(repository: Repository | undefined, name: string): Cac
       let row = stored.newest.get(key);
       while (row && row.version !== version) row = row.older;
       if (!row) return undefined;
+      // A rewrite earlier in this run left it out, as not yet used.
+      if (!row.isUsed && stored.spare === Infinity) added.push(row);
       row.isUsed = true;
       return row.entry as CacheEntry<Data>;
     },
