@@ -2,7 +2,6 @@ import { bubblewrapRefusal } from "../core/host/bubblewrap.ts";
 import { fromRoot } from "../core/host/git-source.ts";
 import { programPath } from "../core/host/search-path.ts";
 import { MemlintError } from "../core/model/errors.ts";
-import { CONTINUITY } from "../core/model/layout.ts";
 import { clipped, oneLine } from "../core/model/words.ts";
 import { readFailure } from "./failure.ts";
 import { feedbackFor } from "./feedback.ts";
@@ -191,13 +190,11 @@ export class Executor {
 
   /** A failed lint check, if the repair brings an error of memlint's own or holds one of the user's tokens. */
   async #lintRepair(attempt: number): Promise<CheckEvent[]> {
-    const { workbench, folder, mask, onProgress } = this.#context;
+    const { folder, mask, onProgress } = this.#context;
     const { checkout } = this;
     const started = performance.now();
-    const { files, prefix } = workbench.base;
-    const errors = files.has(`${prefix}${CONTINUITY}`)
-      ? await checkout.whileStaged(async () => (await import("./host/memory.ts")).stagedErrors(checkout.root))
-      : [];
+    const { stagedErrors } = await import("./host/memory.ts");
+    const errors = await checkout.whileStaged(() => stagedErrors(checkout.root));
     const added = (await checkout.patch()).toString().replace(/^[^+].*\n/gm, "");
     const leaked = mask.variableIn(added);
     const messages = [

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { fromRoot } from "../core/host/git-source.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { globMatcher, readGlob } from "../core/model/globs.ts";
-import { CONFIG, CONTINUITY, isLayerPath } from "../core/model/layout.ts";
+import { CONTINUITY, isLayerPath, SETTINGS } from "../core/model/layout.ts";
 import type { Sources } from "./loci.ts";
 import type { Violation } from "./model.ts";
 import type { RunPlan } from "./plan.ts";
@@ -65,7 +65,7 @@ export function guardFor(plan: RunPlan, base: BaseFiles): ChangeGuard {
   const whyProtected = ({ path, texts }: ChangedFile, file: string): string | undefined => {
     const glob = protect.find(({ matches }) => matches(file));
     if (glob) return `protected by ${glob.written}`;
-    if (file === CONFIG) return "memlint's configuration";
+    if (SETTINGS.includes(file)) return "memlint's configuration";
     if (hasLayer && isLayerPath(file)) return "the memory layer";
     if (plan.allowTestEdits) return undefined;
     const [before = "", after = ""] = texts ?? [];

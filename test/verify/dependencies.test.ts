@@ -57,6 +57,20 @@ describe("dependencies", () => {
       expect(run.read(run.candidates[0].events.at(-1).log)).toBe("");
     });
 
+    tried("include a project that is linked in from outside, with its own dependencies", async () => {
+      const repo = workspace();
+      const files = { "packages/ui/index.js": "require('hoisted')", "node_modules/hoisted/index.js": "" };
+      const outside = project(files);
+      symlinkSync(outside.path("packages/ui"), repo.path("node_modules/ui"));
+      // Bubblewrap shows the linked project alone, without the folders around it.
+      const tests =
+        via[1] === "bwrap"
+          ? "touch node_modules/ui/new; test -e node_modules/ui/index.js"
+          : "node -r ui -e 0 && pwd > node_modules/ui/index.js";
+      expect((await verify(repo, "--tests", tests, "--k", "1", ...via)).verdict).toBe("passed");
+      expect(outside.snapshot()).toEqual(files);
+    });
+
     tried("include the active virtual environment, wherever it lies", async () => {
       const repo = broken({ ".gitignore": "env-3\n", "src/value.txt": "good\n" });
       const files = { "pyvenv.cfg": "", "lib/python3/site-packages/shop.pth": repo.path("src") };

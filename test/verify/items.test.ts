@@ -122,6 +122,17 @@ describe("the memory", () => {
     expect(feedback.goal.match(/^[\w-]+(?=: )/gm)).toEqual(["bp-pay", "vision-shop", "outbox", "no-console"]);
   });
 
+  test.each([
+    ["breaks a claim", "true", "capped"],
+    ["removes the claim", "echo > CLAUDE.md", "capped"],
+    ["writes a baseline", "echo {} > .memlint-baseline.json", "protected-tests-mutated"],
+  ])("with notes alone, refuses a repair that %s", async (_, cheat, verdict) => {
+    const repo = broken({ "CLAUDE.md": "- Be quiet.\n  - forbid: `console.log` in `src/**`\n" });
+    const hook = `${fix}; echo 'console.log(1)' > src/new.js; ${cheat}`;
+    const run = await verify(repo, "--tests", check, "--max-attempts", "1", "--allow-unsafe-host", "--fix-hook", hook);
+    expect(run.verdict).toBe(verdict);
+  });
+
   test("binds a repair that names no item, also from inside a git hook", async () => {
     const repo = bound();
     const env = { GIT_DIR: repo.path(".git"), GIT_INDEX_FILE: repo.path(".git/index") };

@@ -2,7 +2,7 @@ import { constants, copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, w
 import { basename, dirname, join } from "node:path";
 import type { ChangedFile } from "../protection.ts";
 import { isJudgedByText } from "../test-files.ts";
-import { copyDependency, type DependencyFolder, relocate } from "./dependencies.ts";
+import { copyDependency, type DependencyFolder, isProject, LINKED, linkedFolders, relocate } from "./dependencies.ts";
 import { fingerprint } from "./fingerprint.ts";
 import { createOverlay, type Overlay } from "./overlay.ts";
 import { hasRealParent, isLink } from "./paths.ts";
@@ -61,8 +61,7 @@ export class Checkout {
 
   /** A linked project is overlaid where it lies, so that it still finds its own dependencies. */
   overlayDependencies(dependencies: DependencyFolder[], linked: string[]): void {
-    const projects = linked.filter((path) => !path.includes("/node_modules/") && existsSync(`${path}/.`));
-    this.overlays = projects.map((path) => createOverlay(path, path, this.home));
+    this.overlays = linked.filter(isProject).map((path) => createOverlay(path, path, this.home));
     for (const dependency of this.#makeRoomFor(dependencies)) {
       const overlay = createOverlay(realpathSync(dependency.original), join(this.folder, dependency.place), this.home);
       relocate(dependency, this.#base.top, this.folder, overlay.changes);
@@ -72,10 +71,15 @@ export class Checkout {
 
   async copyDependencies(dependencies: DependencyFolder[]): Promise<void> {
     this.overlays = [];
-    for (const dependency of this.#makeRoomFor(dependencies)) {
+    const placed = this.#makeRoomFor(dependencies);
+    const linked = linkedFolders(placed, this.#base.top);
+    rmSync(join(this.folder, LINKED), { recursive: true, force: true });
+    if (linked.length > 0) this.#prepared.push(LINKED);
+    for (const dependency of [...placed, ...linked]) {
       const target = join(this.folder, dependency.place);
-      await copyDependency(dependency, target);
-      relocate(dependency, this.#base.top, this.folder, target);
+      // It may have come with a folder around it.
+      if (placed.includes(dependency) || !existsSync(target)) await copyDependency(dependency, target);
+      relocate(dependency, this.#base.top, this.folder, target, linked);
     }
   }
 

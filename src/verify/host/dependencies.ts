@@ -60,7 +60,7 @@ function entriesOf(folder: string): string[] {
 export async function copyDependency({ original }: DependencyFolder, target: string): Promise<void> {
   const source = realpathSync(original);
   const flags = process.platform === "darwin" ? ["-RPpc"] : ["-a", "--reflink=auto"];
-  const names = readdirSync(source);
+  const names = readdirSync(source).filter((name) => name !== ".git");
   const parts = Math.min(availableParallelism(), 8, names.length);
   mkdirSync(target, { recursive: true });
   const copies = Array.from({ length: parts }, (_, part) =>
@@ -70,7 +70,13 @@ export async function copyDependency({ original }: DependencyFolder, target: str
 }
 
 /** Writes into `folder` each link and script of the dependency that leads to the user's code, led to the checkout's. */
-export function relocate(dependency: DependencyFolder, top: string, checkout: string, folder: string): void {
+export function relocate(
+  dependency: DependencyFolder,
+  top: string,
+  checkout: string,
+  folder: string,
+  linked: DependencyFolder[] = [],
+): void {
   const source = realpathSync(dependency.original);
   const target = join(checkout, dependency.place);
   const moves: [from: string, to: string][] = [
@@ -86,8 +92,10 @@ export function relocate(dependency: DependencyFolder, top: string, checkout: st
 
   for (const { name, written, destination } of linksIn(dependency)) {
     const [from, to] = moves.find(([path]) => liesIn(destination, path)) ?? [];
-    const moved =
-      from && to ? relative(dirname(join(target, name)), join(to, relative(from, destination))) || "." : destination;
+    const real = existingPath(destination) ?? destination;
+    const isCopied = linked.some(({ original }) => liesIn(real, original));
+    const copy = from && to ? join(to, relative(from, destination)) : isCopied && join(checkout, LINKED, real);
+    const moved = copy ? relative(dirname(join(target, name)), copy) || "." : destination;
     if (moved !== written) symlinkSync(moved, replace(name));
   }
 
@@ -106,6 +114,33 @@ export function linkedProjects(dependency: DependencyFolder, top: string): strin
   return linksIn(dependency)
     .flatMap(({ destination }) => existingPath(destination) ?? [])
     .filter((path) => !liesIn(path, top) && !liesIn(top, path) && !liesIn(path, realpathSync(dependency.original)));
+}
+
+/** As against a program, or a package in a package manager's store. */
+export function isProject(path: string): boolean {
+  return !path.includes("/node_modules/") && existsSync(`${path}/.`);
+}
+
+/** Beside a checkout. Each copy keeps its whole path below this, so it finds its own dependencies as the original does. */
+export const LINKED = "../linked-projects";
+
+/** The linked projects, every `node_modules` in which they look for packages, and what those link in. Outer folders come first. */
+export function linkedFolders(dependencies: DependencyFolder[], top: string): DependencyFolder[] {
+  const found = new Map<string, DependencyFolder>();
+  const add = (original: string): void => {
+    if (found.has(original) || existingPath(original) !== original) return;
+    found.set(original, { original, place: join(LINKED, original) });
+    follow({ original, place: "" });
+  };
+  const follow = (dependency: DependencyFolder): void => {
+    for (const project of linkedProjects(dependency, top).filter(isProject)) {
+      add(project);
+      for (let folder = project; folder !== dirname(folder); folder = dirname(folder))
+        add(join(folder, "node_modules"));
+    }
+  };
+  dependencies.forEach(follow);
+  return [...found.values()].sort((a, b) => a.original.length - b.original.length);
 }
 
 /** The packages and programs of a `node_modules` that are symbolic links. */
