@@ -1,6 +1,8 @@
 import type { Namer } from "../core/code/names/namers.ts";
 import type { Graph } from "../core/graph/graph.ts";
+import { guardsOf } from "../core/graph/guards.ts";
 import { type Fact, isClosed, isSuperseded } from "../core/model/fact.ts";
+import { globMatcher } from "../core/model/globs.ts";
 import type { Log } from "../core/model/log.ts";
 import type { Tag } from "../core/model/outside.ts";
 import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
@@ -64,7 +66,13 @@ export interface TouchedPath {
 }
 
 /** A path that many facts are near, such as a README, says little about any one of them. */
-export function nearPaths(graph: Graph, paths: TouchedPath[]): Offer[] {
+export function nearPaths(graph: Graph, paths: TouchedPath[], notes: Fact[]): Offer[] {
+  const guards = (paths.length > 0 ? guardsOf(graph) : []).map(({ fact, claim }) => ({
+    item:
+      notes.find(({ file, line, endLine }) => file === fact.file && line <= claim.line && claim.line <= endLine) ??
+      fact,
+    covers: globMatcher(claim.globs),
+  }));
   const named = paths.length > 0 ? graph.layer.facts.map((fact) => ({ fact, names: pathsIn(fact.text) })) : [];
   const matches = paths.flatMap(({ path, tags, namers }) => {
     const tagged = new Set(implementations(graph, tags).map(({ fact }) => fact));
@@ -77,6 +85,7 @@ export function nearPaths(graph: Graph, paths: TouchedPath[]): Offer[] {
     });
     for (const { fact, name, file, named } of namers)
       near.push({ item: fact, score: named === path && file === path ? 3 : 2, why: `names ${name.text}` });
+    for (const { item, covers } of guards) if (covers(path)) near.push({ item, score: 3, why: `guards ${path}` });
     const crowd = new Set(near.map(({ item }) => item)).size;
     return near.map((match) => ({ ...match, score: match.score + 1 / (1 + crowd) }));
   });

@@ -37,7 +37,7 @@ const CLOSED_WEIGHT = 0.4;
 export function rank(graph: Graph, words: string, paths: TouchedPath[], notes: Fact[] = []): Ranking {
   const sorted = sorter(graph);
   const byWords = sorted(matchingWords(graph, words, notes));
-  const byPaths = sorted(nearPaths(graph, paths));
+  const byPaths = sorted(nearPaths(graph, paths, notes));
   const current = (list: Offer[]): Offer[] => list.filter(({ item }) => !isHistory(item));
   const isQuestion = words !== "" || paths.length > 0;
 

@@ -128,3 +128,12 @@ test("keeps to its limit and budget, and says what it left out", () => {
     );
   expect(folder.memlint("recall", "größe", "--limit", "1").stdout).toMatch(/\n49 more left out/);
 });
+
+test("a path brings the claims that cover it, from facts and notes", async () => {
+  const claim = "  - forbid: `eval(` in `src/**/*.js`";
+  const folder = layer({ [CONTINUITY]: fact("no-eval", `No eval.\n${claim}`), "CLAUDE.md": `- Be safe.\n${claim}\n` });
+  const guarding = async (path) =>
+    (await entriesFor({ paths: [path] }, folder)).filter(({ why }) => why === `guards ${path}`).map(({ id }) => id);
+  expect((await guarding("src/a/new.js")).sort()).toEqual(["CLAUDE.md:1", "no-eval"]);
+  expect(await guarding("docs/a.md")).toEqual([]);
+});
