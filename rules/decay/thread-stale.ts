@@ -1,4 +1,5 @@
 import { stalledThreads } from "../../src/core/graph/due.ts";
+import { isOpenGate } from "../../src/core/model/fact.ts";
 import { plural } from "../../src/core/model/words.ts";
 import { defineRule } from "../rule.ts";
 
@@ -15,7 +16,7 @@ export default defineRule({
         about: thread,
         message:
           `${thread.id} is open, and has not been used for ${plural(age, "log")} (thread_stale_window is ${graph.policy.thread_stale_window}). ` +
-          `Take it up again, or run \`memlint close ${thread.id}\`.`,
+          (isOpenGate(thread) ? "It waits for a person." : `Take it up again, or run \`memlint close ${thread.id}\`.`),
       };
     }
   },

@@ -5,6 +5,7 @@ import type { Fact } from "../core/model/fact.ts";
 import { assemble, type LayerFile } from "../core/model/layer.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { groupBy } from "../core/model/lists.ts";
+import type { DroppedGuard } from "../core/model/outside.ts";
 import { decode, type FileSource, normalized, overlay, readOne } from "../core/model/source.ts";
 import { didYouMean } from "../core/model/suggest.ts";
 import { type Edit, lineEndOf, type Splice, spliced } from "./splice.ts";
@@ -15,6 +16,8 @@ export class Draft {
   readonly writes: FileWrite[] = [];
   /** The facts whose text the edit means to change: by id, or by their text where they have none. */
   readonly reworded = new Set<string>();
+  /** The guards that the edit may have weakened in a way that no comparison can tell. */
+  readonly doubted: Omit<DroppedGuard, "at">[] = [];
   /** The layer whose facts the edit must keep. */
   original: Graph;
   graph: Graph;

@@ -1,3 +1,4 @@
+import { comparableWords } from "../core/graph/change.ts";
 import type { WriteOptions } from "../core/load/options.ts";
 import { MemlintError, refusal } from "../core/model/errors.ts";
 import { type Claim, type Fact, isClosed, isOpenGate, isSuperseded } from "../core/model/fact.ts";
@@ -36,12 +37,20 @@ export async function editFact(request: FactEdit & WriteOptions): Promise<EditRe
     if (reopen) await reopenThread(draft, id, date);
     const before = draft.fact(id);
     if (text !== undefined) await reword(draft, id, wanted);
+    doubtRewording(draft, before);
     if (serves !== undefined) await relink(draft, id, serves);
     await changeClaims(draft, id, wanted.claims, dropped);
     if (draft.fact(id).kind !== before.kind || (isOpenGate(before) && !draft.fact(id).gate))
       throw refusal(`That text would make ${id} another kind of item. Keep its opening words, or supersede it.`);
     return { id };
   });
+}
+
+/** Only a person can tell whether an invariant's new words ask as much as its old ones. */
+function doubtRewording(draft: Draft, old: Fact): void {
+  const wordsOf = (fact: Fact): string => comparableWords(draft.graph, fact).join(" ").toLowerCase();
+  if (old.kind !== "invariant" || wordsOf(old) === wordsOf(draft.fact(old.id))) return;
+  draft.doubted.push({ fact: old, what: `The invariant ${old.id} said "${old.title}", and was reworded.` });
 }
 
 function requireEditable({ graph }: Draft, fact: Fact, reopen: boolean | undefined): void {

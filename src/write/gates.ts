@@ -124,13 +124,14 @@ export function driftGates(graph: Graph, counts: (link: { from: Fact; to: Fact }
 }
 
 /** A gate for an invariant or a claim that an edit took away. One that is still open for the same fact is extended. */
-export function guardGate(graph: Graph, { fact, what }: DroppedGuard): PlannedGate {
+export function guardGate(graph: Graph, { fact, what }: Omit<DroppedGuard, "at">): PlannedGate {
   const stem = `guard-${slugOf(hasId(fact) ? fact.id : withoutMasks(fact.title)).slice(0, 80)}`;
   const isOpen = (id: string): boolean => openGates(graph, "human").some((gate) => gate.id === id);
   const id = freeId(stem, (candidate) => graph.get(candidate) !== undefined && !isOpen(candidate));
   const loss = asProse(withoutMasks(what));
-  const text = `(human gate) **Agree to a dropped guard, or put it back.** ${loss}`;
-  return { id, kind: "human", extended: isOpen(id), text: isOpen(id) ? `Also: ${loss}` : text };
+  // Each loss is a bullet of its own, so the gates that two branches raise for one fact merge.
+  const text = `(human gate) **Agree to a dropped guard, or put it back.**\n  - ${loss}`;
+  return { id, kind: "human", extended: isOpen(id), text: isOpen(id) ? loss : text };
 }
 
 /** An agent may raise a gate, but only a person settles one. */

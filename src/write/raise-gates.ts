@@ -22,18 +22,14 @@ export async function raiseGates(draft: Draft, gates: PlannedGate[], date: strin
   await draft.apply(placementEdits(draft, placements));
 }
 
-/** Raises a gate for each invariant or claim that the draft has retired or narrowed. */
+/** Raises a gate for each invariant or claim that the draft has retired, narrowed or put in doubt. */
 export async function gateDroppedGuards(draft: Draft, date: string): Promise<Pick<EditResult, "droppedGuards">> {
   if (draft.graph === draft.original) return {};
-  const dropped = droppedGuards(draft.original, draft.graph, draft.source).map((guard) => ({
-    what: guard.what,
-    gate: guardGate(draft.graph, guard),
-  }));
-  if (dropped.length === 0) return {};
-  await raiseGates(
-    draft,
-    dropped.map(({ gate }) => gate),
-    date,
-  );
-  return { droppedGuards: dropped.map(({ what, gate }) => ({ what, gate: gate.id })) };
+  const raised = [];
+  for (const guard of [...draft.doubted, ...droppedGuards(draft.original, draft.graph, draft.source)]) {
+    const gate = guardGate(draft.graph, guard);
+    await raiseGates(draft, [gate], date);
+    raised.push({ what: guard.what, gate: gate.id });
+  }
+  return raised.length > 0 ? { droppedGuards: raised } : {};
 }

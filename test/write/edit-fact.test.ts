@@ -140,7 +140,7 @@ describe("a guard", () => {
     const folder = guarded(writer === close ? "[ ] (blueprint) No eval." : undefined);
     const result = await writer({ root: folder.root, id: "no-eval", ...request });
     expect([result.droppedGuards.map(({ gate }) => gate), result.findings]).toEqual([["guard-no-eval"], []]);
-    expect(folder.read(CONTINUITY)).toMatch(/- \[ \] \(human gate\) .*no-eval was .*`eval\(`/);
+    expect(folder.read(CONTINUITY)).toMatch(/- \[ \] \(human gate\) .*\n +- no-eval was .*`eval\(`/);
   });
 
   test("that grows, or is only reworded, gets none", async () => {
@@ -151,6 +151,17 @@ describe("a guard", () => {
       claims: ["forbid: `eval(` in `**`"],
     });
     expect([result.applied, result.droppedGuards]).toEqual([true, undefined]);
+  });
+
+  test("that is an invariant gets one for new words, but not for new markup", async () => {
+    const { root } = layer({ [CONTINUITY]: `## Architectural Invariants\n\n${fact("no-eval", "No eval.")}` });
+    expect((await edit({ root, id: "no-eval", text: "No `eval`", claims: [NO_EVAL] })).droppedGuards).toBeUndefined();
+    expect(
+      (await edit({ root, id: "no-eval", text: "No eval, mostly.", dropClaims: [NO_EVAL] })).droppedGuards,
+    ).toEqual([
+      { gate: "guard-no-eval", what: 'The invariant no-eval said "No eval", and was reworded.' },
+      { gate: "guard-no-eval", what: expect.stringContaining("is no longer checked") },
+    ]);
   });
 
   test("gets one when a log retires it, too", async () => {

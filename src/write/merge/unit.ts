@@ -66,17 +66,12 @@ function opened(unit: Unit | undefined): Opened {
  */
 function saysTheSame(a: Opened, b: Opened, withHeirs: Set<string>): boolean {
   return (
-    sameWording(a.words, b.words) &&
+    sameWords(a.words, b.words) &&
     a.box === b.box &&
     [...a.footers].every(
       ([id, footer]) => meaningOf(footer, withHeirs.has(id)) === meaningOf(b.footers.get(id) ?? "", withHeirs.has(id)),
     )
   );
-}
-
-/** The mark that opens a superseded fact only repeats its footer. */
-function sameWording(a: string, b: string): boolean {
-  return sameWords(a.replace(SUPERSEDED_MARK, ""), b.replace(SUPERSEDED_MARK, ""));
 }
 
 type Merged = Pick<Opened, "words" | "box"> | Conflict;
@@ -88,40 +83,53 @@ function mergeChanged(sides: Sides<Opened>): Merged {
       ([id, footer]) => saysSuperseded(footer) && ![base, other].some(({ footers }) => saysSuperseded(footers.get(id))),
     );
   const rewords = (side: Opened, other: Opened): boolean =>
-    ![base, other].some(({ words }) => sameWording(words, side.words));
+    ![base, other].some(({ words }) => sameWords(words, side.words));
   if ((retires(ours, theirs) && rewords(theirs, ours)) || (retires(theirs, ours) && rewords(ours, theirs)))
     return CONFLICT;
 
   const isClosedTwice = isTicked(ours.box ?? "") && isTicked(theirs.box ?? "");
-  const box = isClosedTwice ? ours.box : changedSide(mapSides(sides, (side) => side.box));
+  // Whoever closed a gate has not seen what the other side added to it.
+  const addsTo = (side: Opened, closer: Opened): boolean =>
+    side.box === " " && base.box === " " && isGate(side) && !isCovered(side, base, closer);
+  const isExtended = addsTo(ours, theirs) || addsTo(theirs, ours);
+  const box = isExtended ? " " : isClosedTwice ? ours.box : changedSide(mapSides(sides, (side) => side.box));
   const parts = mergeParts(mapSides(sides, ({ words }) => partsOf(words)));
   return box === CONFLICT || parts === CONFLICT ? CONFLICT : { box, words: parts.join("\n") };
 }
 
+/** Whether each part of `side` is in one of the others. */
+function isCovered(side: Opened, ...others: Opened[]): boolean {
+  const known = others.flatMap(({ words }) => partsOf(words));
+  return partsOf(side.words).every((part) => known.some((other) => sameWords(other, part)));
+}
+
+function isGate({ words }: Opened): boolean {
+  const [, opening = ""] = (partsOf(words)[0] ?? "").split(BOX_SLOT);
+  return Boolean(readOpening(opening.trim(), oneLine).gate);
+}
+
 /** Both sides added this id: by a cherry-pick, by bringing it back from the archive, or as a gate of two reviews. */
 function mergeAdded(ours: Opened, theirs: Opened): Merged {
-  const covers = (side: Opened, other: Opened): boolean => {
-    const own = partsOf(side.words);
-    return partsOf(other.words).every((part) => own.some((mine) => sameWording(mine, part)));
-  };
   const isFurther = (side: Opened, other: Opened): boolean =>
-    covers(side, other) && (side.box === other.box || isTicked(side.box ?? ""));
+    isCovered(other, side) && (side.box === other.box || isTicked(side.box ?? ""));
   const [first, second] = SUPERSEDED_MARK.test(theirs.words) ? [theirs, ours] : [ours, theirs];
   if (isFurther(first, second)) return first;
   if (isFurther(second, first)) return second;
   return mergeGates(ours, theirs);
 }
 
-/** A gate that memlint raises is one sentence, which ends in a list of what it is about. */
+/** A gate that memlint raises is one sentence. What it is about follows as a list, or as bullets. */
 const GATE = /^(.*?\] )(.*?: )([`"].*)\.$/;
 
 function mergeGates(ours: Opened, theirs: Opened): Merged {
   const [[ourLine = "", ...ourRest], [theirLine = "", ...theirRest]] = [partsOf(ours.words), partsOf(theirs.words)];
   const [, opening, sentence = "", ourList = ""] = GATE.exec(ourLine) ?? [];
   const [, , theirSentence, theirList = ""] = GATE.exec(theirLine) ?? [];
-  if (sentence !== theirSentence || !readOpening(sentence, oneLine).gate) return CONFLICT;
   const rest = mergeParts({ base: [], ours: ourRest, theirs: theirRest });
-  if (rest === CONFLICT) return CONFLICT;
+  if (!isGate(ours) || rest === CONFLICT) return CONFLICT;
+  if (ourLine === theirLine)
+    return { box: ours.box === theirs.box ? ours.box : " ", words: [ourLine, ...rest].join("\n") };
+  if (sentence !== theirSentence) return CONFLICT;
   const subjectsIn = (list: string): string[] => list.split(/(?<=[`"]), (?=[`"])/);
   const subjects = [...new Set([ourList, theirList].flatMap(subjectsIn))];
   // It is closed only if a person has dealt with every subject.

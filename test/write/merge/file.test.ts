@@ -229,3 +229,21 @@ test("line ends, a byte order mark, front matter and no-break spaces stay", () =
 test("a merge that would hide a fact in an open fence is refused", () => {
   expect(() => merge(a, `${a}\n\`\`\`\nopen\n`, a + b)).toThrow("because of how its Markdown is laid out");
 });
+
+describe("a gate", () => {
+  const gate = (box, ...losses) =>
+    page(a, fact("guard-a", [`[${box}] (human gate) **Agree.**`, ...losses].join("\n  - ")));
+  const [one, two] = ["forbid: `a`", "forbid: `b`"].map(
+    (claim) => `fact-a was weakened: ${claim} is no longer checked.`,
+  );
+
+  test.each([
+    ["both sides raised lists both losses", page(a), gate(" ", one), gate(" ", two)],
+    ["both sides raised stays open unless both closed it", page(a), gate("x", one), gate(" ", two)],
+    ["one side closed stays open for what the other added", gate(" ", one), gate("x", one), gate(" ", one, two)],
+  ])("that %s", (_, base, ours, theirs) => expect(merge(base, ours, theirs)).toEqual(clean(gate(" ", one, two))));
+
+  test("that one side closed with all that it lists stays closed", () => {
+    expectBothWays(gate(" ", one), gate("x", one, two), gate(" ", one, two), gate("x", one, two));
+  });
+});
