@@ -30,6 +30,8 @@ export interface LostFact {
   fact: Fact;
   revision: string;
   merge?: string;
+  /** A finished rebase, squash or cherry-pick dropped it. */
+  isRewrite?: boolean;
 }
 
 export interface Context {

@@ -8,16 +8,17 @@ export default defineRule({
   fixes: true,
   needs: ["facts"],
   *check({ lost = [] }) {
-    for (const { fact, revision, merge } of lost) {
+    for (const { fact, revision, merge, isRewrite } of lost) {
       const { id, file, place } = fact;
       const cure =
         place === "beside"
-          ? `Copy it back from \`git show ${revision.slice(0, 10)}:./${file}\`.`
+          ? `Copy it back from \`git show ${revision.replace(/(?<=^\w{10})\w+/, "")}:./${file}\`.`
           : "`memlint lint --fix` brings it back.";
+      const culprit = merge ? `The merge ${merge.slice(0, 10)} dropped` : "This merge drops";
       yield {
         at: topOf(file),
         about: id,
-        message: `${merge ? `The merge ${merge.slice(0, 10)} dropped` : "This merge drops"} ${id}, which neither side deleted. ${cure}`,
+        message: `${isRewrite ? "A rebase or squash dropped" : culprit} ${id}, which neither side deleted. ${cure}`,
         fix: place === "beside" ? undefined : { kind: "recover", id },
       };
     }

@@ -4,7 +4,8 @@ import type { LayerOptions } from "../core/load/options.ts";
 import { BASELINE } from "../core/model/layout.ts";
 import { readOne } from "../core/model/source.ts";
 import { compare } from "../core/model/words.ts";
-import { canBeAccepted, diagnose } from "./lint.ts";
+import { canBeAccepted } from "./accepted.ts";
+import { diagnose } from "./lint.ts";
 
 /** Accepts today's findings in place of any earlier baseline, and says how many they are. */
 export async function writeBaseline(options: LayerOptions): Promise<number> {

@@ -19,9 +19,9 @@ import { CONFIG, CONTINUITY } from "../core/model/layout.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { addedConfigSecrets } from "./credentials.ts";
-import { findDroppedGuards, withDroppedGuardsReported } from "./dropped.ts";
+import { findDroppedGuards, findExcusedGuards, withDroppedGuardsReported } from "./dropped.ts";
 import { needsHistory, runRules } from "./engine.ts";
-import { findLostFacts } from "./lost-facts.ts";
+import { createdIn, findLostFacts } from "./lost-facts.ts";
 import { markOldFindings, oldDamageIn, type Parent } from "./old-findings.ts";
 
 /** Lints the index or a revision, and marks each finding that its parents already had. */
@@ -68,12 +68,18 @@ export async function inspectChange(
   }
   const graphs = parents.map((parent) => parent.graph);
   if (needsHistory(rules, config)) outside.stale = brokenByChange(layer, graphs, comparison);
+  const change = changeBetween(graphs, graph, files);
+  const head = comparison.commits?.split("..")[1];
+  const suspects = head ? [...change.deleted.map(({ id }) => id), ...createdIn(change.logs)] : [];
   const context: Context = {
     graph,
     outside,
-    change: changeBetween(graphs, graph, files),
-    lost: await findLostFacts({ repository, caches, graph }, comparison.merges, comparison.commits?.split("..")[1]),
-    dropped: await findDroppedGuards(layer, config, parents),
+    change,
+    lost: await findLostFacts({ repository, caches, graph }, comparison.merges, suspects, head),
+    dropped: [
+      ...(await findDroppedGuards(layer, config, parents)),
+      ...(await findExcusedGuards(layer, outside, config, parents)),
+    ],
     credentials: await addedConfigSecrets(place, repository, comparison, files),
     isOldDamage: oldDamageIn(graphs),
   };

@@ -2,17 +2,15 @@ import { checkNames } from "../core/code/names/check.ts";
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type OpenLayer, openMemory, saveCaches } from "../core/load/open-layer.ts";
-import { readBaseline } from "../core/load/settings.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import { hasId } from "../core/model/fact.ts";
 import { type Diagnosis, type LintResult, publicFinding, type Severity } from "../core/model/finding.ts";
 import type { MissingHistory } from "../core/model/name.ts";
-import { alreadyThere } from "./already-there.ts";
-import { ruleNames, ruleOf, selectRules } from "./catalog.ts";
+import { acceptedByBaseline } from "./accepted.ts";
+import { selectRules } from "./catalog.ts";
 import type { LintOptions } from "./commands.ts";
 import { lintConfig } from "./config.ts";
 import { needsHistory, runRules } from "./engine.ts";
-import { acceptedUnderOldName } from "./renames.ts";
 
 export interface Inspection {
   layer: OpenLayer;
@@ -70,25 +68,9 @@ const WHY_UNCHECKED: Record<MissingHistory, string> = {
 };
 
 async function applyBaseline(layer: OpenLayer, findings: Diagnosis[]): Promise<Inspection> {
-  const baseline = await readBaseline(layer.root, { source: layer.source, cache: layer.caches.files }, ruleNames);
+  const accepted = await acceptedByBaseline(layer, findings);
   saveCaches(layer);
-  // Older findings use up the baseline first, so that it cannot cover for one that a change adds.
-  const candidates = findings.filter(canBeAccepted).sort((a, b) => Number(!a.preexisting) - Number(!b.preexisting));
-  const accepted = alreadyThere(
-    candidates,
-    baseline.map((identity) => ({ identity })),
-  );
-  if (accepted.size < Math.min(baseline.length, candidates.length)) {
-    const used = new Set([...accepted].map(({ identity }) => identity));
-    const others = candidates.filter((finding) => !accepted.has(finding));
-    const unused = baseline.filter((identity) => !used.has(identity));
-    for (const finding of acceptedUnderOldName(others, unused, layer.source)) accepted.add(finding);
-  }
   return { layer, findings: findings.filter((finding) => !accepted.has(finding)), accepted: [...accepted] };
-}
-
-export function canBeAccepted(finding: Diagnosis): boolean {
-  return !ruleOf(finding).neverAccepted;
 }
 
 /** The totals leave out what was there before the change. */

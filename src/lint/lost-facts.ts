@@ -1,11 +1,20 @@
 import type { LostFact } from "../../rules/rule.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { type Ids, indexIds } from "../core/graph/ids.ts";
-import { commonAncestors, factSource, lastChangeTo, type Merge } from "../core/host/merges.ts";
+import {
+  commonAncestors,
+  EVERY_COMMIT,
+  factSource,
+  lastChangeTo,
+  type Merge,
+  originalsOf,
+} from "../core/host/merges.ts";
 import type { Repository } from "../core/host/repository.ts";
 import { type Caches, loadLayer } from "../core/load/files.ts";
 import { sameText } from "../core/model/copies.ts";
 import { type Fact, hasId } from "../core/model/fact.ts";
+import { isId } from "../core/model/id.ts";
+import type { Log } from "../core/model/log.ts";
 
 /** The facts of one revision, each id once. */
 export async function factsAt(
@@ -18,10 +27,18 @@ export async function factsAt(
   return { ...ids, all: facts.filter((fact) => hasId(fact) && ids.isMain(fact)) };
 }
 
-/** The facts that one side of a merge had, that no side deleted, and that `graph`, which follows `head`, still lacks. */
+export function createdIn(logs: Log[]): string[] {
+  return logs.flatMap(({ declarations }) => declarations.flatMap(({ id, label }) => (label === "created" ? id : [])));
+}
+
+/**
+ * The facts that one side of a merge had, that no side deleted, and that `graph`, which follows `head`, still lacks.
+ * A finished rebase or squash leaves no merge commit, so only the `suspects` are looked for in those.
+ */
 export async function findLostFacts(
   { repository, caches, graph }: { repository: Repository; caches: Caches; graph: Graph },
   merges: Merge[],
+  suspects: string[],
   head = "HEAD",
 ): Promise<LostFact[]> {
   const known = new Map<string, ReturnType<typeof factsAt>>();
@@ -65,5 +82,20 @@ export async function findLostFacts(
       }
     }
   }
+  for (const id of new Set(suspects.filter((id) => isId(id) && !graph.named(id) && !lost.has(id)))) {
+    const revision = holderBeforeRewrite(repository, id, head);
+    const fact = revision && (await at(revision)).get(id);
+    if (fact) lost.set(id, { fact, revision, isRewrite: true, rank: 0 });
+  }
   return [...lost.values()];
+}
+
+/** The revision from which a rebase or squash dropped a fact. It takes the commits as they were before, in a branch or the reflog. */
+function holderBeforeRewrite(repository: Repository, id: string, head: string): string | undefined {
+  const remover = lastChangeTo(repository, id, "--full-history", head);
+  // The branch made it, and the new commits never had it. If the branch also deleted it, this revision lacks it.
+  if (!remover) return lastChangeTo(repository, id, ...EVERY_COMMIT, `^${head}`);
+  // The commit was written where the fact had never been, so it cannot have meant to delete it.
+  const originals = originalsOf(repository, remover, head);
+  return originals.some((original) => !lastChangeTo(repository, id, original)) ? `${remover}^` : undefined;
 }

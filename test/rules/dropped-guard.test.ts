@@ -59,6 +59,16 @@ test.each([
   expect(await dropped({ ...note(FORBID), ...before }, after)).toEqual([]);
 });
 
+test("the baseline may accept a violation that was there, or one of a new claim, but not a new one", async () => {
+  const baseline = { ".memlint-baseline.json": '{ "version": 1, "accepted": ["forbidden-code src/b.ts eval("] }' };
+  const violation = { "src/b.ts": "eval(x)\n" };
+  expect(await dropped(note(FORBID), { ...violation, ...baseline })).toEqual([
+    "The baseline now accepts a new violation of forbid: `eval(`, at src/b.ts:1.",
+  ]);
+  expect(await dropped({ ...note(FORBID), ...violation }, baseline)).toEqual([]);
+  expect(await dropped({ ...note("nothing"), ...violation }, { ...note(FORBID), ...baseline })).toEqual([]);
+});
+
 test("a claim may move to a fact, and follow its folder", async () => {
   const moved = { "CLAUDE.md": null, [CONTINUITY]: fact("no-eval", "No.\n  - forbid: `eval(` in `lib/**`") };
   expect(await dropped(note(FORBID), { ...moved, "src/a.ts": null, "src/b.ts": null, "lib/a.ts": "\n" })).toEqual([]);

@@ -101,6 +101,25 @@ export function lastChangeTo(repository: Repository, id: string, ...commits: str
   return /^[0-9a-f]+/.exec(stdout.toString())?.[0];
 }
 
+/** As arguments for `git log`, with the commits that a rebase has left behind. */
+export const EVERY_COMMIT = ["--all", "--reflog"];
+
+/** The commits outside `head` that a commit was made from: they add one of its logs, or have its author, time and subject. */
+export function originalsOf({ top, prefix }: Repository, commit: string, head: string): string[] {
+  const lines = (...args: string[]): string[] =>
+    git(top, ["--literal-pathspecs", "log", "--no-show-signature", ...args])
+      .split(/[\n\0]/)
+      .filter(Boolean);
+  const others = [...EVERY_COMMIT, `^${head}`];
+  const added = ["--no-renames", "--diff-filter=A"];
+  const logs = lines("--no-walk", "--format=", "--name-only", "-z", ...added, commit, "--", prefix + SESSIONS);
+  const byLog = logs.length > 0 ? lines("-s", "--format=%H", ...added, ...others, "--", ...logs) : [];
+  const stamp = "--format=%H %at %ae %s";
+  const [own = ""] = lines("-1", stamp, commit, "--");
+  const twins = lines(stamp, ...others, "--").filter((line) => line.slice(commit.length) === own.slice(commit.length));
+  return [...byLog, ...twins.map((line) => line.slice(0, commit.length))];
+}
+
 /** The blobs of the three versions of each file in `memory/` that conflicts, or that did until it was added. */
 export function conflictsIn(
   { top, prefix }: Repository,

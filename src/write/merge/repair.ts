@@ -6,7 +6,7 @@ import { refusal } from "../../core/model/errors.ts";
 import { listed } from "../../core/model/words.ts";
 import { selectRules } from "../../lint/catalog.ts";
 import { lintConfig } from "../../lint/config.ts";
-import { findLostFacts } from "../../lint/lost-facts.ts";
+import { createdIn, findLostFacts } from "../../lint/lost-facts.ts";
 import { isSound } from "../check.ts";
 import type { Draft } from "../draft.ts";
 import { recoverFacts } from "./recover.ts";
@@ -42,7 +42,8 @@ export async function repairMerges(
   if (!rules.includes(lostFact) || (await lintConfig(layer)).rules?.[lostFact.name] === "off")
     return { fixed: settled, isFinished: true };
   const merges = [...mergeUnderWay(repository), ...mergesAmong(repository, `--max-count=${RECENT_COMMITS}`, "HEAD")];
-  const found = await findLostFacts({ repository, caches, graph: draft.graph }, merges);
+  const suspects = createdIn(draft.graph.layer.logs.slice(-RECENT_COMMITS));
+  const found = await findLostFacts({ repository, caches, graph: draft.graph }, merges, suspects);
   const lost = found.filter(({ fact }) => fact.place !== "beside");
   await recoverFacts(draft, repository, lost);
   return { fixed: settled + lost.length, isFinished: true };

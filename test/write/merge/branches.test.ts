@@ -234,6 +234,45 @@ describe("a fact that a merge drops", () => {
     },
   );
 
+  const logged = (text, id, day) => (repo) => {
+    adding(text)(repo);
+    repo.write({ [logFile(day)]: references(`Created: ${id}`) });
+  };
+  const bothLogged = () => parted({ side: logged(yours, "side-rule", 1), main: logged(mine, "main-rule", 2) });
+
+  test.each([
+    ["rebase", "--ours", "side-rule"],
+    ["rebase", "--theirs", "main-rule"],
+    ["squash", "--ours", "side-rule"],
+    ["squash", "--theirs", "main-rule"],
+  ])("fails a range after a %s that took %s, until --fix", async (how, kept, id) => {
+    const repo = await bothLogged();
+    const range = [repo.git("rev-parse", "HEAD").trim()];
+    tryGit(repo, ...(how === "rebase" ? ["rebase", "main", "side"] : ["merge", "--squash", "side"]));
+    repo.git("checkout", kept, CONTINUITY);
+    repo.commit("Settled");
+    if (how === "rebase") repo.git("rebase", "--continue");
+    expect(await findings(repo, { range, rules: ["lost-fact"] })).toEqual([`error lost-fact ${id}`]);
+    await fix({ root: repo.root });
+    repo.commit();
+    expect(await findings(repo, { range, rules: ["lost-fact", "unknown-reference"] })).toEqual([]);
+  });
+
+  test.each(["rebase", "squash"])("is not one that the branch deleted before a %s", async (how) => {
+    const repo = await parted({ side: logged(yours, "side-rule", 1), main: (repo) => repo.write({ "a.txt": "a" }) });
+    const range = [repo.git("rev-parse", "HEAD").trim()];
+    repo.git("switch", "-q", "side");
+    repo.write({ [CONTINUITY]: page() });
+    repo.commit("Delete both");
+    if (how === "rebase") repo.git("rebase", "main");
+    else {
+      repo.git("switch", "-q", "main");
+      repo.git("merge", "--squash", "side");
+      repo.commit("Squashed");
+    }
+    expect(await findings(repo, { range, rules: ["lost-fact"] })).toEqual([]);
+  });
+
   test("fails a range until it is brought back, under its own heading", async () => {
     const repo = await parted({
       side: adding(`\n## Storage\n\n${yours}`),
