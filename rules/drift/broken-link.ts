@@ -1,4 +1,6 @@
-import { factAt } from "../../src/core/graph/graph.ts";
+import { factAt, type Graph } from "../../src/core/graph/graph.ts";
+import type { Fix } from "../../src/core/model/finding.ts";
+import { roleOf } from "../../src/core/model/layout.ts";
 import { waysOfLink } from "../../src/core/model/link-ways.ts";
 import { groupBy } from "../../src/core/model/lists.ts";
 import { where, within } from "../../src/core/model/position.ts";
@@ -51,9 +53,12 @@ export default defineRule({
         );
         if (reference.isExample && !stale) continue;
         const labels = inLine.filter(({ form, was }) => form === "label" && was === stale?.was);
-        const fix = stale?.replacement ? renameFix([stale, ...labels]) : undefined;
-        const cause = stale ? fateOf(stale) : `there is no ${ways[0]}`;
-        const cure = fix ? "`memlint lint --fix` follows the rename." : "Correct or remove it.";
+        const moved = movedThread(graph, ways);
+        const fix = moved ?? (stale?.replacement ? renameFix([stale, ...labels]) : undefined);
+        const cause = moved ? `${moved.id} is archived` : stale ? fateOf(stale) : `there is no ${ways[0]}`;
+        const cure = fix
+          ? `\`memlint lint --fix\` follows the ${moved ? "thread" : "rename"}.`
+          : "Correct or remove it.";
         yield {
           at,
           about: factAt(graph, at),
@@ -65,3 +70,10 @@ export default defineRule({
     }
   },
 });
+
+/** One branch may link to a thread's file while another archives the thread. */
+function movedThread(graph: Graph, ways: string[]): Fix | undefined {
+  const from = ways.find((way) => roleOf(way) === "thread");
+  const thread = graph.get(/\/thread-([^/]+)\.md$/.exec(from ?? "")?.[1] ?? "");
+  return from && thread?.place === "archive" ? { kind: "relink", id: thread.id, from } : undefined;
+}

@@ -3,6 +3,7 @@ import type { Fix } from "../core/model/finding.ts";
 import { archiveFacts } from "./archive.ts";
 import type { Draft } from "./draft.ts";
 import { markSuperseded, refreshFooters } from "./footers.ts";
+import { redirectLinks } from "./redirect.ts";
 import { reindex } from "./reindex.ts";
 import { followRenames } from "./renames.ts";
 import { restoreFacts } from "./restore.ts";
@@ -16,6 +17,12 @@ export async function applyFixes(draft: Draft, fixes: Fix[], date: string): Prom
   await followRenames(
     draft,
     fixes.flatMap((fix) => (fix.kind === "rename" ? fix.places : [])),
+  );
+  const departed = new Map(fixes.flatMap((fix) => (fix.kind === "relink" ? [[fix.from, fix.id]] : [])));
+  await redirectLinks(
+    draft,
+    [...departed].map(([file, id]) => ({ ...draft.fact(id), file })),
+    ({ id }) => draft.fact(id),
   );
   await markSuperseded(
     draft,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { applyReview, archive } from "../../src/index.ts";
+import { applyReview, archive, fix } from "../../src/index.ts";
 import { CONTINUITY, fact, findings, logFile, references, vision } from "../support/layer.ts";
 import { faded, linksOf, now, QUARTER } from "../support/moves.ts";
 
@@ -39,6 +39,18 @@ test.each([
   const folder = faded(`${before}\n`, { [THREAD]: fact("a-b", "[x] Done") });
   await archive({ root: folder.root, now, ids: ["a-b"] });
   expect(folder.read(CONTINUITY)).toBe(`${after}\n`);
+});
+
+test("--fix follows a link that another branch made to a thread since archived", async () => {
+  const folder = faded("# C\n", { [THREAD]: fact("a-b", "[x] Done") });
+  await archive({ root: folder.root, now, ids: ["a-b"] });
+  folder.write({ [CONTINUITY]: fact("c-d", "[a](open-threads/thread-a-b.md)"), "CLAUDE.md": `[a](${THREAD})\n` });
+  await fix({ root: folder.root, now, rules: ["broken-link"] });
+  expect([folder.read(CONTINUITY), folder.read("CLAUDE.md")]).toEqual([
+    fact("c-d", "[a](archive/2026-Q3.md#a-b)"),
+    `[a](${QUARTER}#a-b)\n`,
+  ]);
+  expect(folder.read(QUARTER)).toContain('<a id="a-b"></a>');
 });
 
 test("a note's link from the root, or in Cursor's form, keeps that form", async () => {

@@ -22,6 +22,8 @@ export interface Finding extends Position {
 export type Fix =
   | { kind: "archive" | "restore" | "refresh" | "reindex" | "recover"; id: string }
   | { kind: "supersede"; id: string; by?: string }
+  /** Links still lead to `from`, the file that an archived thread once had. */
+  | { kind: "relink"; id: string; from: string }
   /** Its `id` is the old path. */
   | { kind: "rename"; id: string; places: Rename[] };
 

@@ -14,10 +14,18 @@ export function partsOf(text: string): string[] {
   return text.split(PART_START);
 }
 
-/** Whether two texts differ only as a formatter makes them differ, or by the mark of a superseded fact. */
+/** The target of a link to a thread, in its own file or in the archive, with the thread's id as one of its groups. */
+const THREAD_LINK = /(?<=\]\()[^\s()]*?(?:\bthread-([\w-]+)\.md|\d{4}-Q\d\.md#([\w-]+))(?=\))/g;
+
+/** Whether two texts differ only as a formatter makes them differ, by the mark of a superseded fact, or by where a linked thread lies. */
 export function sameWords(a: string | undefined, b: string | undefined): boolean {
   const wordsOf = (text: string): string =>
-    oneLine(text.replace(SUPERSEDED_MARK, "").replace(/^([ \t]*)[*+](?=[ \t])/gm, "$1-"));
+    oneLine(
+      text
+        .replace(SUPERSEDED_MARK, "")
+        .replace(THREAD_LINK, "$1$2")
+        .replace(/^([ \t]*)[*+](?=[ \t])/gm, "$1-"),
+    );
   return a === b || (a !== undefined && b !== undefined && wordsOf(a) === wordsOf(b));
 }
 

@@ -247,3 +247,12 @@ describe("a gate", () => {
     expectBothWays(gate(" ", one), gate("x", one, two), gate(" ", one, two), gate("x", one, two));
   });
 });
+
+test("a link that followed its thread to the archive is no rewording", () => {
+  const linking = (word, target) => page(fact("fact-a", `${word} [it](${target}).`));
+  const [file, archived] = ["open-threads/thread-a-b.md", "archive/2026-Q1.md#a-b"];
+  expectBothWays(linking("See", file), linking("See", archived), linking("Read", file), linking("Read", file));
+  expect(merge(linking("See", file), linking("See", "archive/2026-Q1.md#c-d"), linking("Read", file)).conflicts).toBe(
+    1,
+  );
+});
