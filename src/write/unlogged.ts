@@ -51,11 +51,24 @@ export function unlogged(graph: Graph, { head, start }: EarlierState): Unlogged 
   // A superseded fact may have gone to the archive already. Naming it there does not bring it back.
   const archived = graph.archived.filter((fact) => isDefinition(fact) && head?.get(fact.id));
   const isOpen = (fact: Fact): boolean => fact.box !== undefined && !isClosed(fact);
+  // A thread may turn twice between two commits, and then only the logs show that its last entry is out of date.
+  const lastTurn = new Map(
+    graph.layer.logs
+      .filter(({ name }) => head && !head.logNamed(name))
+      .flatMap(({ declarations }) => declarations.filter(({ label }) => label === "closed" || label === "reopened"))
+      .map(({ id, label }) => [graph.get(id), label]),
+  );
+  const orUndoing = (label: string, test: (fact: Fact) => boolean, known: Fact[]): Fact[] =>
+    facts.filter((fact) => known.includes(fact) || (test(fact) && lastTurn.get(fact) === label));
   return {
     created,
-    closed: became("closed", facts, isClosed),
+    closed: orUndoing("reopened", isClosed, became("closed", facts, isClosed)),
     superseded: became("superseded", [...facts, ...archived], isSuperseded),
-    reopened: changed("reopened", (fact, before) => isOpen(fact) && isClosed(before)),
+    reopened: orUndoing(
+      "closed",
+      isOpen,
+      changed("reopened", (fact, before) => isOpen(fact) && isClosed(before)),
+    ),
     reworded: changed(
       "reworded",
       (fact, before) =>

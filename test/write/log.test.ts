@@ -68,6 +68,17 @@ test("a session with checks and an amendment leaves one log", async () => {
   await expect(write({ amend: true })).rejects.toThrow(/is committed/);
 });
 
+test("an amendment says that a thread which the log closed is open again, and the reverse", async () => {
+  const { root, write } = started();
+  await close({ root, id: "e-f", force: true });
+  await edit({ root, id: "c-d", reopen: true });
+  await write();
+  await edit({ root, id: "e-f", reopen: true });
+  await close({ root, id: "c-d" });
+  expect(await write({ amend: true })).toMatch(/- Closed: e-f\n- Reopened: e-f\n- Closed: c-d\n$/);
+  expect((await log({ root, amend: true })).applied).toBe(false);
+});
+
 test("a record that someone has added to stays", async () => {
   const { repo, root, write } = started();
   repo.append((await record(root, true)).files[0], "\nIt was slow.\n");
