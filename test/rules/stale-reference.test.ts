@@ -149,6 +149,28 @@ test("a repeat run sees a name go, and come back", async () => {
   expect(results).toEqual([[], FIRST, []]);
 });
 
+test("an edit that leaves a finding alone costs no history, and one that bears on it is seen", async () => {
+  const repo = shop("Totals are in `src/cart.js`.\nCall `addCoupon()`.\n", { "other.js": "" });
+  move(repo, "src/cart.js", "src/basket.js");
+  change(repo, { "src/coupons.js": "" }, "Drop coupons");
+  const trace = repo.path(".git/trace");
+  const after = async (files) => {
+    repo.write({ ...files, ".git/trace": "" });
+    await setTimeout(30);
+    const { stdout } = repo.memlint(["--format", "json"], { env: { GIT_TRACE: trace } });
+    const { findings } = JSON.parse(stdout);
+    const asked = / (?:log|diff-tree) /.test(repo.read(".git/trace"));
+    expect(findings).toEqual((await lint({ root: repo.root, cache: false })).findings);
+    return { lines: findings.map(({ line }) => line), asked };
+  };
+  expect(await after({})).toEqual({ lines: [1, 2], asked: true });
+  expect(await after({ "other.js": "let a;\n" })).toEqual({ lines: [1, 2], asked: false });
+  expect(await after({ "AGENTS.md": `# Shop\n${repo.read("AGENTS.md")}` })).toEqual({ lines: [2, 3], asked: false });
+  expect(await after({ "other.js": "function addCoupon() {}\n" })).toEqual({ lines: [2], asked: false });
+  expect(await after({ "src/basket.js": null })).toEqual({ lines: [2], asked: true });
+  expect(await after({ ".gitignore": "cart.js\n" })).toEqual({ lines: [], asked: false });
+});
+
 describe("--fix", () => {
   test("follows git's renames in the manner of each place, and touches nothing else", async () => {
     const note = (path, name) =>

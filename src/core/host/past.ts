@@ -37,7 +37,7 @@ export interface Past {
   head(): { hash: string; isShallow: boolean; shallowFile: string } | undefined;
   /** Whether something that was asked for is not in this clone. */
   isPartial(): boolean;
-  /** Has git start on what `ask` asks, which gets empty answers. Once this settles, the same questions are answered at once. */
+  /** Has git start on the `log` or `uncommitted` that `ask` asks for, which gets empty answers. Once this settles, the same questions are answered at once. */
   ahead(ask: () => void): Promise<unknown>;
 }
 
@@ -54,11 +54,12 @@ export function pastOf(root: string, mayFetch = false, changed?: Repository["cha
   let isPartial = false;
   let started: Promise<unknown>[] | undefined;
   const answers = new Map<string, Buffer | undefined>();
-  const env = mayFetch ? process.env : { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" };
+  // Into a pipe, git would otherwise write each commit on its own.
+  const env = { ...process.env, GIT_FLUSH: "0", ...(!mayFetch && { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }) };
   const run = (args: string[], lines?: string[]): Buffer => {
     const input = lines && `${lines.join("\n")}\n`;
     const question = JSON.stringify([args, input]);
-    started?.push(startGit(root, args, { env, input }).then((answer) => answers.set(question, answer)));
+    started?.push(startGit(root, args, env).then((answer) => answers.set(question, answer)));
     const known = started ? Buffer.alloc(0) : answers.get(question);
     if (known) return known;
     const { status, stdout, stderr } = tryGit(root, args, { env, input });
@@ -154,18 +155,22 @@ interface Row extends FileChange {
 function sectionsOf(output: string): { title: string; rows: Row[] }[] {
   const sections: { title: string; rows: Row[] }[] = [];
   const fields = output.split("\0");
+  let rows: Row[] = [];
   for (let at = 0; at < fields.length - 1; at++) {
-    const field = (fields[at] ?? "").trimStart();
-    if (!field.startsWith(":")) {
-      sections.push({ title: field, rows: [] });
+    const field = (fields[at] as string).trimStart();
+    if (field[0] !== ":") {
+      rows = [];
+      sections.push({ title: field, rows });
       continue;
     }
-    const [oldMode, newMode, before, after, status = ""] = field.split(" ");
-    sections.at(-1)?.rows.push({
-      path: fields[++at] ?? "",
-      before: oldMode === ":000000" ? undefined : before,
-      after: newMode === "000000" ? undefined : after,
-      renamedTo: status.startsWith("R") ? fields[++at] : undefined,
+    // `:100644 100755 BEFORE AFTER M`. A long history has so many that they are cut by position.
+    const end = field.indexOf(" ", 15);
+    const status = field[2 * end - 13];
+    rows.push({
+      path: fields[++at] as string,
+      before: field[1] === "0" ? undefined : field.slice(15, end),
+      after: field[8] === "0" ? undefined : field.slice(end + 1, 2 * end - 14),
+      renamedTo: status === "R" ? fields[++at] : undefined,
     });
   }
   return sections;

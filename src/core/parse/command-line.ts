@@ -30,7 +30,9 @@ const WRAPPERS = ["$", ">", "%", "env", "sudo", "time"];
 /** The package scripts and targets that a line of shell runs. */
 export function scriptCalls(line: string): ScriptCall[] {
   if (!/\b(?:p?npm|yarn|bun|make|just)\s/.test(line)) return [];
-  return matches(/[^;&|()]+/g, line.replace(/(?:^|\s)#.*/, "")).flatMap((command) => {
+  // The words of a quoted value, as in `make migration m="Add a migration"`, are no targets.
+  const unquoted = line.replace(/(?<==)(?:"[^"]*"|'[^']*')/g, ({ length }) => "x".repeat(length));
+  return matches(/[^;&|()]+/g, unquoted.replace(/(?:^|\s)#.*/, "")).flatMap((command) => {
     const words = matches(/\S+/g, command[0])
       .map(({ 0: word, index }) => ({ word, offset: command.index + index }))
       .filter(({ word }, at, all) => !isSetting(word) && !OPTIONS_WITH_VALUE.includes(all[at - 1]?.word ?? ""));

@@ -30,13 +30,11 @@ function needsWholeText(source: string, prose = source): boolean {
 /** The markup of a paragraph, heading or table row. Links are found only `withLinks`, which costs more. */
 export function readInlines(source: string, isRow: boolean, withLinks: boolean, memo: Memo): Inline[] {
   const prose = outsideCode(source);
-  const isWhole = (withLinks && /\][(:]/.test(prose ?? source)) || needsWholeText(source, prose);
-  if (!isWhole && !isRow && prose !== undefined)
-    return matches(SIMPLE_CODE, source).map(({ 0: code, index }) => ({
-      type: "code",
-      start: index,
-      end: index + code.length,
-    }));
+  const hasLinks = withLinks && /\][(:]/.test(prose ?? source);
+  const simple = hasLinks && !isRow && prose !== undefined ? withSimpleLinks(source) : undefined;
+  if (simple) return simple;
+  const isWhole = hasLinks || needsWholeText(source, prose);
+  if (!isWhole && !isRow && prose !== undefined) return simpleCode(source);
   const marks = isRow ? /\\[\\`|]`*|`+|\|/g : /\\[\\`]`*|`+/g;
   const { shape, offsets } = isWhole ? { shape: unwrapped(source) } : marksOf(source, marks);
   // A text that starts with a bracket may be a link definition, and can be no other block.
@@ -45,6 +43,35 @@ export function readInlines(source: string, isRow: boolean, withLinks: boolean, 
   return memo(`\0${lead}${shape}`, () => parseInlines(lead + shape))
     .filter(({ start }) => start >= lead.length)
     .map((inline) => ({ ...inline, start: offsetOf(inline.start), end: offsetOf(inline.end) }));
+}
+
+/** A code span, a link whose text holds only words and code and whose target needs no decoding, or any other mark that matters. */
+const CODE_OR_LINK = /`[^`]+`|\[((?:[^[\]`<\\~]|`[^`]+`)*)\]\(([\w./:#%+=?@-]+)\)|[[\]<\\]|~~|!\[/g;
+
+/** The markup of a text whose backticks pair up, if it has only code and such links, as most notes do. */
+function withSimpleLinks(source: string): Inline[] | undefined {
+  const inlines: Inline[] = [];
+  for (const { 0: whole, 1: label = "", 2: url, index: start } of matches(CODE_OR_LINK, source)) {
+    const end = start + whole.length;
+    if (whole.startsWith("`")) inlines.push({ type: "code", start, end });
+    else if (!url || label.startsWith("^")) return undefined;
+    else {
+      inlines.push(
+        { type: "link", start, end },
+        { type: "destination", url, start: end - 1 - url.length, end: end - 1 },
+      );
+      inlines.push(...simpleCode(label, start + 1));
+    }
+  }
+  return inlines;
+}
+
+function simpleCode(source: string, offset = 0): Inline[] {
+  return matches(SIMPLE_CODE, source).map(({ 0: code, index }) => ({
+    type: "code",
+    start: offset + index,
+    end: offset + index + code.length,
+  }));
 }
 
 /**

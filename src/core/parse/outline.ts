@@ -24,7 +24,7 @@ export function outline(lines: string[], first: number, memo: Memo): Block[] {
  * The last block that it finds may go on, so the next piece starts there. A piece that is all one block grows.
  */
 function outlineInPieces(lines: string[], first: number, memo: Memo): Block[] {
-  const { shapes, numbers } = shapesOf(lines, first);
+  const { shapes, numbers, repeated } = shapesOf(lines, first);
   const blocks: Block[] = [];
   let start = 0;
   let length = lengthToCut(shapes, start);
@@ -35,8 +35,10 @@ function outlineInPieces(lines: string[], first: number, memo: Memo): Block[] {
     column,
     endLine: (numbers[start + endLine] as number) - 1,
     depth,
-    children: type === "table" ? children?.map(placed).flatMap(rowsOf) : children?.map(placed),
+    children: children?.map(placed).flatMap(unfolded),
   });
+  const unfolded = (block: Block): Block[] =>
+    block.type === "row" || (block.type === "item" && repeated.has(block.line)) ? eachLineOf(block) : [block];
   const isIndentedCode = ({ type, line }: Block): boolean =>
     type === "code" && !/^ {0,3}[`~]/.test(shapes[start + line - 1] ?? "");
   const isHashHeading = ({ depth, line, endLine }: Block): boolean => depth !== undefined && line === endLine;
@@ -58,7 +60,7 @@ function outlineInPieces(lines: string[], first: number, memo: Memo): Block[] {
     const last = parsed.findLast((block, at) => canStart(block, parsed[at - 1]));
     const next = isLast || !last ? length : last.line - 1;
     if (next > 0) {
-      for (const block of parsed) if (block.line <= next) blocks.push(placed(block));
+      for (const block of parsed) if (block.line <= next) for (const one of unfolded(placed(block))) blocks.push(one);
       start += next;
       length = lengthToCut(shapes, start);
     } else if (length <= LIMITS.blockLines) {
@@ -81,13 +83,15 @@ function withPlainEnd(piece: string[]): string {
   return (endsBlock ? piece.with(-1, "#") : piece).join("\n");
 }
 
-/** Rows of one shape reach remark as one line. */
-function rowsOf(row: Block): Block[] {
-  return Array.from({ length: row.endLine - row.line + 1 }, (_, at) => ({
-    ...row,
-    line: row.line + at,
-    endLine: row.line + at,
-  }));
+/** Rows of one shape reach remark as one line, and so do the items in the middle of a run. */
+function eachLineOf(block: Block): Block[] {
+  const on = (one: Block, line: number): Block => ({
+    ...one,
+    line,
+    endLine: line,
+    children: one.children?.map((child) => on(child, line)),
+  });
+  return Array.from({ length: block.endLine - block.line + 1 }, (_, at) => on(block, block.line + at));
 }
 
 /** How many shapes there are from `start` to the next that looks like the start of a top-level block, both included. */

@@ -6,6 +6,7 @@ const MARKERS = /^(?:[ \t>]|[-*+](?=[ \t])|\d{1,9}[.)](?=[ \t])|\[\^[^\s[\]\\]+\
 const RULE_OR_UNDERLINE = /^(?:[-*_=+|: \t]*|\d{1,9}[.)])$/;
 const TABLE_DELIMITER = /^[ \t>]*[-|:][-|: \t]*$/;
 const PROSE = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) )?x$/;
+const ITEM = /^ *(?:[-*+]|\d\.) {1,3}x$/;
 const ENDS_HTML = /-->|\?>|\]\]>|<\/(?:script|pre|style|textarea)>/i;
 
 /**
@@ -13,22 +14,33 @@ const ENDS_HTML = /-->|\?>|\]\]>|<\/(?:script|pre|style|textarea)>/i;
  * `- Retries back off.` becomes `- x`. A line that only continues the prose or the blank line above it is left out. Thousands of blocks then
  * share a few dozen shapes, and remark parses each only once.
  *
- * `numbers` has the line number of each shape, and then the number after the last line.
+ * `numbers` has the line number of each shape, and then the number after the last line. Of a run of one-line items with one
+ * shape, only the first and the last are kept. `repeated` has the line of each such first one, which stands for all but the last.
  */
-export function shapesOf(lines: string[], first: number): { shapes: string[]; numbers: number[] } {
+export function shapesOf(
+  lines: string[],
+  first: number,
+): { shapes: string[]; numbers: number[]; repeated: Set<number> } {
   const shapes: string[] = [];
   const numbers: number[] = [];
+  const repeated = new Set<number>();
   let continuation: string | undefined;
   for (let at = 0; at < lines.length; at++) {
     const shape = shapeOf(lines[at] as string, lines[at + 1] ?? "", first + at);
     if (shape === continuation) continue;
-    shapes.push(shape);
+    const isThird = shape === shapes.at(-1) && shape === shapes.at(-2) && ITEM.test(shape);
+    const runStart = numbers.at(-2) ?? 0;
+    const isUnbroken = numbers.at(-1) === first + at - 1 && (runStart === first + at - 2 || repeated.has(runStart));
+    if (isThird && isUnbroken) {
+      repeated.add(runStart);
+      numbers.pop();
+    } else shapes.push(shape);
     numbers.push(first + at);
     continuation =
       shape === "x" || shape === "" ? shape : PROSE.test(shape) ? shape.replace(/[-*+\d.)]/g, " ") : undefined;
   }
   numbers.push(first + lines.length);
-  return { shapes, numbers };
+  return { shapes, numbers, repeated };
 }
 
 function shapeOf(line: string, next: string, number: number): string {
@@ -74,12 +86,14 @@ function shapeOfContent(rest: string): string {
     }
     case "<": {
       if (rest.startsWith("<!--")) return `<!--${prose(rest)}`;
+      if (/^<https?:/.test(rest)) break;
       // A placeholder such as `<id>` with words after it opens no HTML block.
       const name = /^<([\w-]+)>[ \t]*\S/.exec(rest)?.[1]?.toLowerCase();
       if (!name || htmlBlockNames.includes(name) || htmlRawNames.includes(name)) return rest;
       break;
     }
     case "[":
+      if (/^\[\w[^[\]\\>]{0,200}\]: +[\w./#][!#-'*-;=?-[\]-~]*$/.test(rest)) return "[x]: x";
       if (/^\[[^\]]+\]:/.test(rest)) return rest;
       break;
     default:

@@ -1,5 +1,4 @@
 import type { FileChange, Past, PastCommit } from "../../host/past.ts";
-import { groupBy } from "../../model/lists.ts";
 import type { StaleName } from "../../model/name.ts";
 import { canDefine, LARGEST_CODE, readerOf } from "./definitions.ts";
 import { rewritten } from "./paths.ts";
@@ -57,7 +56,8 @@ function fatesOfPaths(
   /** For each file or folder, the newest event that took files from it, and those files. */
   const losses = new Map<string, { event: Event; files: string[] }>();
   for (const event of paths.length > 0 ? events : []) {
-    for (const { path } of event.changes.filter(({ after }) => !after)) {
+    for (const { path, after } of event.changes) {
+      if (after) continue;
       for (let end = path.length; end > 0; end = path.lastIndexOf("/", end - 1)) {
         const loss = losses.get(path.slice(0, end)) ?? { event, files: [] };
         losses.set(path.slice(0, end), loss);
@@ -102,10 +102,15 @@ function fatesOfDefinitions(past: Past, proofs: Proof[], events: Event[]): Map<s
   const fates = new Map<string, Fate>();
   if (proofs.length === 0) return fates;
   const reader = readerOf(proofs.map(({ name }) => name));
-  const edits = groupBy(
-    events.flatMap((event, age) => event.changes.map((change) => ({ ...change, event, age }))),
-    ({ path }) => path,
-  );
+  const edits = new Map<string, (FileChange & { event: Event; age: number })[]>();
+  const editsOf = (paths: string[]) => paths.flatMap((path) => edits.get(path) ?? []);
+  const gather = (paths: string[]): void => {
+    const added = new Set(paths.filter((path) => !edits.has(path)));
+    for (const path of added) edits.set(path, []);
+    for (const [age, event] of events.entries())
+      for (const change of event.changes)
+        if (added.has(change.path)) edits.get(change.path)?.push({ ...change, event, age });
+  };
   const defined = new Map<string | undefined, string[]>();
   const read = (blobs: [blob: string | undefined, path: string][]): void => {
     const paths = new Map(
@@ -117,8 +122,9 @@ function fatesOfDefinitions(past: Past, proofs: Proof[], events: Event[]): Map<s
 
   let open = new Map(proofs.map(({ name, paths }) => [name.text, paths]));
   for (let move = 0; move < MOST_MOVES && open.size > 0; move++) {
-    const editsOf = (paths: string[]) => paths.flatMap((path) => edits.get(path) ?? []);
-    read(editsOf([...new Set([...open.values()].flat())]).map(({ before, path }) => [before, path]));
+    const files = [...new Set([...open.values()].flat())];
+    gather(files);
+    read(editsOf(files).map(({ before, path }) => [before, path]));
     const lasts = [...open].flatMap(([name, paths]) => {
       const [last] = editsOf(paths)
         .filter(({ before }) => defined.get(before)?.includes(name))

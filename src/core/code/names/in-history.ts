@@ -1,19 +1,16 @@
 import { join, posix } from "node:path";
-import { type Past, type PastCommit, pastOf } from "../../host/past.ts";
+import { type Past, pastOf } from "../../host/past.ts";
 import { type Stamps, stampsOf } from "../../host/stamps.ts";
 import type { Cache } from "../../load/host/cache.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFile } from "../../model/code.ts";
 import { MemlintError } from "../../model/errors.ts";
-import { groupBy } from "../../model/lists.ts";
 import type { NameCheck, NameInFile, StaleName } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
-import { digestOf } from "../../model/words.ts";
-import { type Event, withFates } from "./fate.ts";
+import { askHistory, keyOf, type Proved } from "./ask-history.ts";
 import { unresolvedAmong } from "./paths.ts";
-import { codeAmong, findWitnesses, withoutExcuses } from "./presence.ts";
-import { prove } from "./proof.ts";
-import { findWritings, followAcross, homesOf, type Trail, trailsOf } from "./writings.ts";
+import { codeAmong, findWitnesses } from "./presence.ts";
+import { homesOf, trailsOf } from "./writings.ts";
 
 /** What earlier runs have learned. */
 interface Learned {
@@ -21,6 +18,9 @@ interface Learned {
   cleared: string[];
   /** For each symbol and script, a file that has it, and that file's version. */
   witnesses: [name: string, path: string, version: string | undefined][];
+  proved?: Proved;
+  /** The symbols and scripts that are gone, and the version of each file that was searched for them. */
+  absent?: { names: string[]; versions: Record<string, string | undefined> };
 }
 
 /** Proves names stale from the project's history. The answer holds while the `stamps` and the list of files do. */
@@ -64,33 +64,36 @@ export async function checkInHistory(
     stale = [],
     unproved = [],
     settled = [],
-  } = head ? askHistory(layer, past, head.hash, suspects, homes, cleared) : {};
+    proved,
+  } = head ? await askHistory(layer, past, head.hash, suspects, { homes, cleared, proved: learned?.proved }) : {};
+  await maskSubjects(stale);
 
   const isCutOff =
     head?.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
   const missingHistory = past.isPartial() ? "partial" : isCutOff ? "shallow" : undefined;
   for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) cleared.add(keys.get(trail) ?? "");
   for (const trail of settled) cleared.add(keys.get(trail) ?? "");
+  const absent = [...new Set(stale.flatMap(({ kind, text }) => (kind === "path" ? [] : text)))];
+  const code = absent.length > 0 ? codeAmong(source, files.keys()) : undefined;
   remember(cache, learned, {
     cleared: [...new Set([...keys.values(), ...settled.map(keyOf)])].filter((key) => cleared.has(key)),
     witnesses: [...witnesses].map(([name, path]) => [name, path, files.get(path)?.version]),
+    proved: missingHistory || head?.isShallow ? undefined : proved,
+    absent: code && {
+      names: absent,
+      versions: Object.fromEntries(code.map((path) => [path, files.get(path)?.version])),
+    },
   });
 
   // A symbol that is gone may come back in any file.
-  const watched = stale.some(({ kind }) => kind !== "path")
-    ? codeAmong(source, files.keys())
-    : new Set(witnesses.values());
+  const watched = code ?? new Set(witnesses.values());
   const ofHead = head
     ? [head.shallowFile, join(repository.gitDir, "HEAD"), join(repository.gitDir, "logs", "HEAD")]
     : [];
   return {
-    check: { stale: await masked(stale), missingHistory },
+    check: { stale, missingHistory },
     stamps: stampsOf(root, [...ofHead, ...watched], since),
   };
-}
-
-function keyOf({ file, name, wording }: Trail): string {
-  return `${file} ${name.kind} ${name.text} ${digestOf(wording.line)}`;
 }
 
 function headOf(past: Past): ReturnType<Past["head"]> | "unknown" {
@@ -124,7 +127,7 @@ function unchangedWitnesses(
   return new Map(kept?.map(([name, path]) => [name, path]));
 }
 
-/** Searches the code, first where each name was last seen. */
+/** Searches the code, first where each name was last seen. A name that was gone can be back only in a changed file. */
 function newWitnesses(
   source: FileSource,
   files: Map<string, CodeFile>,
@@ -134,51 +137,17 @@ function newWitnesses(
   if (sought.length === 0) return new Map();
   const texts = new Set(sought.map(({ text }) => text));
   const likely = learned?.witnesses.flatMap(([name, path]) => (texts.has(name) && files.has(path) ? path : [])) ?? [];
-  return findWitnesses(source.code, codeAmong(source, new Set([...likely, ...files.keys()])), sought);
-}
-
-/** A commit is sometimes dated before its parent. */
-const CLOCK_SKEW = 7 * 24 * 60 * 60 * 1000;
-
-function askHistory(
-  layer: OpenLayer,
-  past: Past,
-  head: string,
-  suspects: Trail[],
-  homes: string[] | undefined,
-  cleared: Set<string>,
-): { stale: StaleName[]; unproved: Trail[]; settled: Trail[] } {
-  const { source } = layer;
-  const uncommitted = past.uncommitted(head);
-  // A line that was only rewrapped since the last commit is often one that an earlier run has cleared.
-  const committed = groupBy(followAcross(past, suspects, uncommitted), (trail) => cleared.has(keyOf(trail)));
-  const trails = committed.get(false) ?? [];
-  const settled = committed.get(true) ?? [];
-  if (trails.length === 0) return { stale: [], unproved: [], settled };
-  findWritings(past, trails, head, homes);
-
-  const timeOf = ({ date }: PastCommit): number => Date.parse(date);
-  const times = new Map(trails.flatMap(({ writings }) => writings.map((commit) => [commit.hash, timeOf(commit)])));
-  const revisions = [...times].sort(([, a], [, b]) => b - a).map(([hash]) => hash);
-  const stateOf = new Map(revisions.map((hash, at) => [hash, at + 1]));
-  const questions = trails.map(({ name, writings }) => ({
-    name,
-    states: writings.map(({ hash }) => stateOf.get(hash) ?? 0),
-  }));
-  const proofs = prove(past, questions, [uncommitted, ...past.stepsBack([head, ...revisions])]);
-
-  const proved = new Set(proofs.map(({ name }) => name));
-  const unproved = trails.filter(({ name }) => !proved.has(name));
-  const standing = withoutExcuses(layer, proofs);
-  if (standing.length === 0) return { stale: [], unproved, settled };
-  const oldest = trails
-    .flatMap(({ name, writings }) => (proved.has(name) ? writings.map(timeOf) : []))
-    .reduce((a, b) => Math.min(a, b));
-  const events: Event[] = [
-    { states: [head], changes: uncommitted },
-    ...past.log([head], { since: new Date(oldest - CLOCK_SKEW) }),
-  ];
-  return { stale: withFates(past, standing, events, (path) => source.missing([path]).length === 0), unproved, settled };
+  const code = codeAmong(source, new Set([...likely, ...files.keys()]));
+  const { names = [], versions = {} } = learned?.absent ?? {};
+  const gone = new Set(names);
+  const hasChanged = (path: string): boolean => !versions[path] || versions[path] !== files.get(path)?.version;
+  const search = (paths: string[], wasGone: boolean): Map<string, string> =>
+    findWitnesses(
+      source.code,
+      paths,
+      sought.filter(({ text }) => gone.has(text) === wasGone),
+    );
+  return new Map([...search(code, false), ...search(gone.size > 0 ? code.filter(hasChanged) : [], true)]);
 }
 
 function remember(cache: Cache, before: Learned | undefined, learned: Learned): void {
@@ -188,11 +157,10 @@ function remember(cache: Cache, before: Learned | undefined, learned: Learned): 
 }
 
 /** The subject of a commit is shown and cached, and may hold a secret. */
-async function masked(stale: StaleName[]): Promise<StaleName[]> {
+async function maskSubjects(stale: StaleName[]): Promise<void> {
   const commits = stale.flatMap(({ removedBy }) => (typeof removedBy === "object" ? removedBy : []));
-  if (commits.length === 0) return stale;
+  if (commits.length === 0) return;
   const { findSensitive } = await import("../../secrets/scan.ts");
   const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
   for (const [at, commit] of commits.entries()) commit.subject = subjects[at] ?? "";
-  return stale;
 }

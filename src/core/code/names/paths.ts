@@ -26,10 +26,21 @@ export function pathIndex<Item>(
       const list = hits.get(way);
       return list ? [list] : [];
     });
+  /** Whether any part of a folder's path ends a name. Most files are passed over by that and their own name. */
+  const isNamed = new Map<string, boolean>();
   for (const item of names.length > 0 ? items : []) {
     const path = pathOf(item);
+    const isAscii = !/[^ -~]/.test(path);
+    const cut = path.lastIndexOf("/") + 1;
+    const folder = path.slice(0, cut);
+    if (!isNamed.has(folder))
+      isNamed.set(
+        folder,
+        folder.split("/").some((part) => lastParts.has(part)),
+      );
+    if (isAscii && !isNamed.get(folder) && !lastParts.has(path.slice(cut))) continue;
     const stored = path.split("/");
-    const parts = /[^ -~]/.test(path) ? path.normalize().split("/") : stored;
+    const parts = isAscii ? stored : path.normalize().split("/");
     for (let last = 0; last < parts.length; last++) {
       if (!lastParts.has(parts[last] ?? "")) continue;
       const named = stored.slice(0, last + 1).join("/");

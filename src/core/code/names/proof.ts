@@ -75,9 +75,11 @@ function findDefiners(
     ...new Set(questions.flatMap(({ name, states }) => (name.kind === kind ? states : []))),
   ];
   const [forSymbols, forScripts] = [askedAt("symbol"), askedAt("script")];
+  if (forSymbols.length + forScripts.length === 0) return new Map();
   const needed = versions.filter(({ path, first, last }) => {
-    const holdsOne = (states: number[]): boolean => states.some((state) => first <= state && state <= last);
-    return (holdsOne(forSymbols) || (runnerOf(path) && holdsOne(forScripts))) && canDefine(path) && !isForeign(path);
+    const isHeld = (state: number): boolean => first <= state && state <= last;
+    const isAsked = forSymbols.some(isHeld) || (forScripts.some(isHeld) && runnerOf(path));
+    return isAsked && canDefine(path) && !isForeign(path);
   });
   const byBlob = groupBy(needed, ({ blob }) => blob);
   const reader = readerOf(questions.map(({ name }) => name));

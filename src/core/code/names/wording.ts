@@ -6,31 +6,49 @@ export interface Wording {
   line: string;
   /** Of the name, in the line. */
   offset: number;
+  /** The byte at which the line was last seen. In the next version of the file it is nearly always close by. */
+  seenAt?: number;
 }
 
-/** One version of a memory file. */
+/** One version of a memory file. Most questions are answered from its bytes, since decoding them costs more than all else. */
 export interface Page {
-  text: string;
-  hasLine(line: string): boolean;
+  text(): string;
+  /** Whether it has the very line, or else at least the name. */
+  has(wording: Wording): "line" | "name" | undefined;
 }
 
-/** After this many questions, splitting a text into lines is quicker than searching it for each. */
-const FEW_QUESTIONS = 16;
+/** After this many searches, splitting a text into lines is quicker than searching it for each. */
+const FEW_SEARCHES = 32;
+const CLOSE_BY = 4096;
 
-export function notePageOf(bytes: Uint8Array): Page {
-  const text = normalized(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()).replaceAll(
-    "\u00a0",
-    " ",
-  );
-  let asked = 0;
-  let lines: Set<string> | undefined;
-  const hasLine = (line: string): boolean => {
-    if (asked++ < FEW_QUESTIONS && text.includes(`\n${line}\n`)) return true;
-    if (asked <= FEW_QUESTIONS) return text === line || text.startsWith(`${line}\n`) || text.endsWith(`\n${line}`);
-    lines ??= new Set(text.split("\n"));
-    return lines.has(line);
+export function notePageOf(content: Uint8Array): Page {
+  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+  let decoded: string | undefined;
+  const text = (): string => {
+    decoded ??= normalized(bytes.toString()).replaceAll("\u00a0", " ");
+    return decoded;
   };
-  return { text, hasLine };
+  const findLine = (wording: Wording, from: number, to: number): boolean => {
+    const at = from + bytes.subarray(from, to).indexOf(wording.line);
+    const isLine = at > from && bytes[at - 1] === 10 && bytes[at + Buffer.byteLength(wording.line)] === 10;
+    if (isLine) wording.seenAt = at;
+    return isLine;
+  };
+  let searches = 0;
+  let lines: Set<string> | undefined;
+  return {
+    text,
+    has(wording) {
+      const { written, line, seenAt } = wording;
+      if (seenAt && findLine(wording, Math.max(0, seenAt - CLOSE_BY), seenAt + line.length + CLOSE_BY)) return "line";
+      if (searches++ < FEW_SEARCHES) {
+        if (!/\s/.test(written) && !bytes.includes(written)) return undefined;
+        if (findLine(wording, 0, bytes.length)) return "line";
+      }
+      lines ??= new Set(text().split("\n"));
+      return lines.has(line) ? "line" : text().includes(written) ? "name" : undefined;
+    },
+  };
 }
 
 /** A line that gains one of these words has been brought up to date: it now tells that the name is gone. */
@@ -68,9 +86,9 @@ const REACH = 240;
  */
 export function sameWording(wording: Wording, page: Page): Wording | undefined {
   const { written, line, offset } = wording;
-  const { text } = page;
-  if (page.hasLine(line)) return wording;
-  if (!text.includes(written)) return undefined;
+  const found = page.has(wording);
+  if (found !== "name") return found && wording;
+  const text = page.text();
   const near = [
     ...wordsIn(line.slice(0, offset)).slice(-NEAR),
     ...wordsIn(line.slice(offset + written.length)).slice(0, NEAR),
@@ -79,7 +97,11 @@ export function sameWording(wording: Wording, page: Page): Wording | undefined {
   for (let at = text.indexOf(written); at >= 0; at = text.indexOf(written, at + 1)) {
     const end = at + written.length;
     if (/\w/.test((text[at - 1] ?? "") + (text[end] ?? ""))) continue;
-    const around = new Set(wordsIn(text.slice(Math.max(0, at - REACH), end + REACH)));
+    const nearby = text.slice(Math.max(0, at - REACH), end + REACH).toLowerCase();
+    // Most places of a common name share too little to be worth cutting into words.
+    const most = near.filter((word) => nearby.includes(word)).length;
+    if (most * 2 < near.length || (best && most <= best.shared)) continue;
+    const around = new Set(wordsIn(nearby));
     const added = near.filter((word) => !around.has(word));
     const shared = near.length - added.length;
     if (shared < added.length || added.some((word) => TELLS_OF_END.has(word))) continue;

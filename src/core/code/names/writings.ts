@@ -19,7 +19,7 @@ export interface Trail {
 export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
   return [...groupBy(names, ({ file }) => file)].flatMap(([file, own]) => {
     const content = readOne(source, file);
-    const lines = "fault" in content ? [] : notePageOf(content).text.split("\n");
+    const lines = "fault" in content ? [] : notePageOf(content).text().split("\n");
     return own.map((name) => {
       const wording = { written: writtenOf(name), line: lines[name.line - 1] ?? "", offset: name.column - 1 };
       return { name, file, wording, writings: [] };
@@ -104,6 +104,8 @@ function followInFiles(past: Past, trails: Trail[], commits: PastCommit[]): Map<
       .map((change) => ({ commit, change, age })),
   );
   const ended = new Map<Trail, PastCommit>();
+  /** The version in which each trail was last found. The next edit back nearly always leads to that one. */
+  const foundIn = new Map<Trail, string | undefined>();
   for (let from = 0; from < edits.length; from += VERSIONS) {
     const some = edits.slice(from, from + VERSIONS).filter(({ change }) => open.get(change.path)?.length);
     const pages = pagesOf(
@@ -114,11 +116,13 @@ function followInFiles(past: Past, trails: Trail[], commits: PastCommit[]): Map<
       const isOpen = (trail: Trail): boolean => {
         const after = age > (reached.get(trail) ?? -1) ? pages(change.after) : undefined;
         // An edit on another branch may not have the line at all.
-        const written = after && sameWording(trail.wording, after);
+        const written =
+          after && (foundIn.get(trail) === change.after ? trail.wording : sameWording(trail.wording, after));
         if (!written || trail.writings.some(({ hash }) => hash === commit.hash)) return true;
         const before = pages(change.before);
         const earlier = before && sameWording(written, before);
         if (earlier !== written) trail.writings.push(commit);
+        foundIn.set(trail, change.before);
         if (earlier) trail.wording = earlier;
         else ended.set(trail, commit);
         return earlier !== undefined;

@@ -1,0 +1,122 @@
+import type { FileChange, Past, PastCommit } from "../../host/past.ts";
+import type { OpenLayer } from "../../load/open-layer.ts";
+import { groupBy } from "../../model/lists.ts";
+import type { NameInFile, StaleName } from "../../model/name.ts";
+import { digestOf } from "../../model/words.ts";
+import { type Event, withFates } from "./fate.ts";
+import { rewritten } from "./paths.ts";
+import { withoutExcuses } from "./presence.ts";
+import { type Proof, prove } from "./proof.ts";
+import { findWritings, followAcross, type Trail } from "./writings.ts";
+
+/** What history said of the mentions that it proved stale, by their keys. It holds for one commit and one set of files. */
+export interface Proved {
+  version: string;
+  mentions: Record<string, Omit<Proof, "name"> & { fate?: Pick<StaleName, "was" | "removedBy" | "movedTo"> }>;
+}
+
+export interface HistoryAnswer {
+  stale: StaleName[];
+  /** The name was not there when its line was written. */
+  unproved: Trail[];
+  /** The line was reworded from one that an earlier run has cleared. */
+  settled: Trail[];
+  proved: Proved;
+}
+
+/** Tells one mention of a name from another, wherever in its file the line stands. */
+export function keyOf({ file, name, wording }: Trail): string {
+  return `${file} ${name.kind} ${name.form} ${name.text} ${digestOf(wording.line)}`;
+}
+
+/** Judges names that do not resolve. git is asked only about those on which earlier runs have no word. */
+export async function askHistory(
+  layer: OpenLayer,
+  past: Past,
+  head: string,
+  suspects: Trail[],
+  { homes, cleared, proved: before }: { homes?: string[]; cleared: Set<string>; proved?: Proved },
+): Promise<HistoryAnswer> {
+  const exists = (path: string): boolean => layer.source.missing([path]).length === 0;
+  const uncommitted = past.uncommitted(head);
+  const comeOrGone = uncommitted.filter((change) => !change.before || !change.after).map(({ path }) => path);
+  const version = `${head} ${digestOf(comeOrGone.join("\n"))}`;
+  const known = before?.version === version ? before.mentions : {};
+
+  // A line that was only rewrapped since the last commit is often one that an earlier run has judged.
+  const committed = followAcross(past, suspects, uncommitted);
+  const keys = new Map(committed.map((trail) => [trail.name, keyOf(trail)]));
+  const key = (name: NameInFile): string => keys.get(name) ?? "";
+  const recalled = committed.flatMap(({ name }) => {
+    const mention = known[key(name)];
+    return mention ? { ...mention, name } : [];
+  });
+  const stale: StaleName[] = [];
+  const mentions = Object.fromEntries(recalled.map(({ name, ...mention }) => [key(name), mention]));
+  // What is ignored or inherited may have changed since, and so may the place that a file went to.
+  const reopened = new Set<NameInFile>();
+  for (const { name } of withoutExcuses(layer, recalled)) {
+    const fate = known[key(name)]?.fate;
+    if (!fate || (fate.movedTo && !exists(fate.movedTo))) reopened.add(name);
+    else stale.push({ ...name, ...fate, replacement: fate.movedTo && rewritten(name, fate.was, fate.movedTo) });
+  }
+
+  const open = committed.filter(({ name }) => !known[key(name)] || reopened.has(name));
+  const byCleared = groupBy(open, ({ name }) => cleared.has(key(name)));
+  const [settled = [], trails = []] = [byCleared.get(true), byCleared.get(false)];
+  const proved = { version, mentions };
+  if (trails.length === 0) return { stale, unproved: [], settled, proved };
+
+  findWritings(past, trails, head, homes);
+  const { proofs, commits } = await proveAll(past, trails, head, uncommitted);
+  const standing = withoutExcuses(layer, proofs);
+  const events: Event[] = standing.length > 0 ? [{ states: [head], changes: uncommitted }, ...commits()] : [];
+  const found = withFates(past, standing, events, exists);
+  const fates = new Map(standing.map(({ name }, at) => [name, found[at]]));
+  for (const { name, ...proof } of proofs) {
+    const { was = "", removedBy, movedTo } = fates.get(name) ?? {};
+    // An edit that is not committed may yet be undone, or made in another way.
+    if (removedBy !== "change") mentions[key(name)] = { ...proof, fate: was ? { was, removedBy, movedTo } : undefined };
+  }
+  const names = new Set(proofs.map(({ name }) => name));
+  return { stale: [...stale, ...found], unproved: trails.filter(({ name }) => !names.has(name)), settled, proved };
+}
+
+/** A commit is sometimes dated before its parent. */
+const CLOCK_SKEW = 7 * 24 * 60 * 60 * 1000;
+
+/** Looks for each name in the commits that wrote its line. `commits` gives those in which a proved name can have gone. */
+async function proveAll(
+  past: Past,
+  trails: Trail[],
+  head: string,
+  uncommitted: FileChange[],
+): Promise<{ proofs: Proof[]; commits(): PastCommit[] }> {
+  const timeOf = ({ date }: PastCommit): number => Date.parse(date);
+  const times = new Map(trails.flatMap(({ writings }) => writings.map((commit) => [commit.hash, timeOf(commit)])));
+  const revisions = [...times].sort(([, a], [, b]) => b - a).map(([hash]) => hash);
+  const stateOf = new Map(revisions.map((hash, at) => [hash, at + 1]));
+  const steps = [uncommitted, ...past.stepsBack([head, ...revisions])];
+  const proveSome = (some: Trail[]): Proof[] =>
+    prove(
+      past,
+      some.map(({ name, writings }) => ({ name, states: writings.map(({ hash }) => stateOf.get(hash) ?? 0) })),
+      steps,
+    );
+  const commitsSince = (named: { name: NameInFile }[]): PastCommit[] => {
+    const names = new Set(named.map(({ name }) => name));
+    const oldest = trails
+      .flatMap(({ name, writings }) => (names.has(name) ? writings.map(timeOf) : []))
+      .reduce((a, b) => Math.min(a, b));
+    return past.log([head], { since: new Date(oldest - CLOCK_SKEW) });
+  };
+
+  const defined = trails.filter(({ name }) => name.kind !== "path");
+  const ofPaths = proveSome(trails.filter(({ name }) => name.kind === "path"));
+  // Once a path is proved the commits are needed, so git gathers them while old code is searched for the other names.
+  const isAhead = ofPaths.length > 0 && defined.length > 0;
+  const gathered = isAhead && past.ahead(() => commitsSince([...ofPaths, ...defined]));
+  const proofs = [...ofPaths, ...proveSome(defined)];
+  await gathered;
+  return { proofs, commits: () => commitsSince(isAhead ? [...ofPaths, ...defined] : proofs) };
+}
