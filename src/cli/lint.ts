@@ -8,6 +8,7 @@ import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis, Summary } from "../core/model/finding.ts";
 import { BASELINE, CONTINUITY } from "../core/model/layout.ts";
 import type { OptionTable, ValuesOf } from "../core/model/options.ts";
+import { isNote } from "../core/model/roles.ts";
 import { printable } from "../core/model/terminal.ts";
 import { listed, plural } from "../core/model/words.ts";
 import { type LintOptions, lint } from "../lint/commands.ts";
@@ -104,13 +105,14 @@ async function report(
 }
 
 function scopeOf(graph: Graph, { live, archived, sessions }: Summary): string {
-  if (graph.fileAt(CONTINUITY))
-    return `${plural(live, "live fact")}, ${archived} archived and ${plural(sessions, "log")}`;
-  const records = graph.layer.files.filter(({ role }) => role === "record").length;
-  const notes = graph.layer.files.length - records;
+  const roles = graph.layer.files.map(({ role }) => role);
+  const hasLayer = graph.fileAt(CONTINUITY) !== undefined;
+  const records = roles.filter((role) => role === "record").length;
+  const notes = hasLayer ? roles.filter(isNote).length : roles.length - records;
   return listed(
     [
-      notes > 0 || records === 0 ? plural(notes, "note") : "",
+      ...(hasLayer ? [plural(live, "live fact"), `${archived} archived`, plural(sessions, "log")] : []),
+      notes > 0 || roles.length === 0 ? plural(notes, "note") : "",
       records > 0 ? plural(records, "decision record") : "",
     ].filter(Boolean),
   );

@@ -1,11 +1,11 @@
-import type { Namer } from "../core/code/names/namers.ts";
+import { type Namer, pathsOfFact } from "../core/code/names/namers.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { guardsOf } from "../core/graph/guards.ts";
 import { type Fact, isClosed, isSuperseded } from "../core/model/fact.ts";
 import { globMatcher } from "../core/model/globs.ts";
 import type { Log } from "../core/model/log.ts";
 import type { Tag } from "../core/model/outside.ts";
-import { isAtOrBelow, pathsIn } from "../core/model/paths.ts";
+import { isAtOrBelow } from "../core/model/paths.ts";
 import { implementations } from "../trace/view.ts";
 import { relevanceTo } from "./relevance.ts";
 
@@ -73,7 +73,7 @@ export function nearPaths(graph: Graph, paths: TouchedPath[], notes: Fact[]): Of
       fact,
     covers: globMatcher(claim.globs),
   }));
-  const named = paths.length > 0 ? graph.layer.facts.map((fact) => ({ fact, names: pathsIn(fact.text) })) : [];
+  const named = paths.length > 0 ? graph.layer.facts.map((fact) => ({ fact, names: pathsOfFact(graph, fact) })) : [];
   const matches = paths.flatMap(({ path, tags, namers }) => {
     const tagged = new Set(implementations(graph, tags).map(({ fact }) => fact));
     const near = named.flatMap(({ fact, names }): Offer[] => {

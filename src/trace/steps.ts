@@ -1,12 +1,12 @@
 /** Where a trace can go from each item, in the order in which it is listed. */
 
+import { pathsOfFact } from "../core/code/names/namers.ts";
 import { heightOf } from "../core/graph/altitudes.ts";
 import type { Graph } from "../core/graph/graph.ts";
 import { resolveTargets } from "../core/graph/links.ts";
 import { type Fact, isOpenThread, isSuperseded, isVoid } from "../core/model/fact.ts";
 import { groupBy } from "../core/model/lists.ts";
 import type { Tag } from "../core/model/outside.ts";
-import { pathsIn } from "../core/model/paths.ts";
 import type { GraphNode } from "./model.ts";
 import { factNode, implementations, logNode, tagNode } from "./view.ts";
 import type { Relation, TraceStep } from "./walk.ts";
@@ -88,6 +88,6 @@ export function stepsToCommits(tags: Tag[]): TraceStep<Stop>[] {
 }
 
 /** The paths whose existence it explains. */
-export function pathsNamedBy(stop: Stop): string[] {
-  return isFact(stop) && stop.place !== "archive" && !isVoid(stop) ? [...new Set(pathsIn(stop.text))] : [];
+export function pathsNamedBy(graph: Graph, stop: Stop): string[] {
+  return isFact(stop) && stop.place !== "archive" && !isVoid(stop) ? [...new Set(pathsOfFact(graph, stop))] : [];
 }

@@ -42,7 +42,7 @@ function traceOf(graph: Graph, start: Stop, tags: Tag[], namers = new Set<Fact>(
   const upFromPath = ({ id }: Stop): TraceStep<Stop>[] => [
     ...stepsOfTags(graph, tags),
     ...stepsToNamers(id, [...new Set([...graph.present, ...namers])], (fact) =>
-      namers.has(fact) ? [id] : pathsNamedBy(fact),
+      namers.has(fact) ? [id] : pathsNamedBy(graph, fact),
     ),
   ];
   const tree = (stepsFrom: (stop: Stop) => TraceStep<Stop>[]): TraceNode[] =>

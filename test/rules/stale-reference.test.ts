@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { fix, lint, planReview, recall, trace } from "../../src/index.ts";
 import remarkMemlint from "../../src/remark.ts";
-import { at, project, repository } from "../support/project.ts";
+import { at, bin, project, repository } from "../support/project.ts";
 
 const BODY = Array.from({ length: 30 }, (_, line) => `// line ${line}\n`).join("");
 const CODE = {
@@ -157,7 +157,7 @@ test("an edit that leaves a finding alone costs no history, and one that bears o
   const after = async (files) => {
     repo.write({ ...files, ".git/trace": "" });
     await setTimeout(30);
-    const { stdout } = repo.memlint(["--format", "json"], { env: { GIT_TRACE: trace } });
+    const { stdout } = repo.run(process.execPath, [bin, "--format", "json"], { env: { GIT_TRACE: trace } });
     const { findings } = JSON.parse(stdout);
     const asked = / (?:log|diff-tree) /.test(repo.read(".git/trace"));
     expect(findings).toEqual((await lint({ root: repo.root, cache: false })).findings);
@@ -169,6 +169,13 @@ test("an edit that leaves a finding alone costs no history, and one that bears o
   expect(await after({ "other.js": "function addCoupon() {}\n" })).toEqual({ lines: [2], asked: false });
   expect(await after({ "src/basket.js": null })).toEqual({ lines: [2], asked: true });
   expect(await after({ ".gitignore": "cart.js\n" })).toEqual({ lines: [], asked: false });
+});
+
+test("the last line counts the notes and records beside a layer", () => {
+  const repo = shop("Be kind.\n", { "memory/continuity.md": "# Memory\n", "docs/adr/0001-a.md": "# A\n" });
+  expect(repo.memlint("--rule", "stale-reference").stdout).toBe(
+    "No findings in 0 live facts, 0 archived, 0 logs, 1 note and 1 decision record.\n",
+  );
 });
 
 describe("--fix", () => {

@@ -27,6 +27,14 @@ export interface Asked {
   known: Known | undefined;
 }
 
+/** The usual kinds of file that are too large to look into, and hold no text. */
+const BINARY = [
+  ["7z", "bz2", "gz", "jar", "tar", "tgz", "war", "whl", "xz", "zip", "zst"],
+  ["a", "bin", "dll", "dmg", "dylib", "exe", "iso", "so", "wasm"],
+  ["avi", "gif", "jpg", "mov", "mp3", "mp4", "pdf", "png", "psd", "tif", "tiff", "wav", "webm"],
+  ["db", "gguf", "h5", "npy", "npz", "onnx", "parquet", "pkl", "pt", "safetensors", "sqlite"],
+].flat();
+
 /** Brings the known answers up to date with the files that changed since `stamps`, and works out the new ones. */
 export async function updateAnswers(
   code: CodeFiles,
@@ -81,8 +89,11 @@ export async function updateAnswers(
       for (const [query, match] of await scan(file, sourceText(content) ?? "", applies)) {
         open.get(query)?.answer.matches.push(match);
       }
-    } else if (content.fault !== FAULTS.large) {
-      // A file past the limit of size is data. Any other that cannot be read leaves the answer incomplete.
+    } else if (
+      content.fault !== FAULTS.large ||
+      !BINARY.includes(file.slice(file.lastIndexOf(".") + 1).toLowerCase())
+    ) {
+      // A file that may be text and cannot be read leaves the answer incomplete.
       for (const { answer, scope } of open.values()) if (scope.has(file)) answer.unread.push({ file, ...content });
     }
   }

@@ -7,6 +7,8 @@ const RULE_OR_UNDERLINE = /^(?:[-*_=+|: \t]*|\d{1,9}[.)])$/;
 const TABLE_DELIMITER = /^[ \t>]*[-|:][-|: \t]*$/;
 const PROSE = /^[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) )?x$/;
 const ITEM = /^ *(?:[-*+]|\d\.) {1,3}x$/;
+/** A longer run counts toward the limit on the lines of a block. */
+const LONGEST_RUN = 16;
 const ENDS_HTML = /-->|\?>|\]\]>|<\/(?:script|pre|style|textarea)>/i;
 
 /**
@@ -31,7 +33,7 @@ export function shapesOf(
     const isThird = shape === shapes.at(-1) && shape === shapes.at(-2) && ITEM.test(shape);
     const runStart = numbers.at(-2) ?? 0;
     const isUnbroken = numbers.at(-1) === first + at - 1 && (runStart === first + at - 2 || repeated.has(runStart));
-    if (isThird && isUnbroken) {
+    if (isThird && isUnbroken && first + at - runStart < LONGEST_RUN) {
       repeated.add(runStart);
       numbers.pop();
     } else shapes.push(shape);

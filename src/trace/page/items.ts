@@ -70,7 +70,9 @@ export function itemsOf({ graph, cards, tags, tagsByCard, named, findingsOn, all
         text: isFact(stop) ? stop.text : graph.logNamed(id)?.summary,
         findings: unlessEmpty(findingsOn(id)),
         paths: hasCode
-          ? unlessEmpty([...new Set([...pathsNamedBy(stop), ...(named.get(stop) ?? []).map(({ file }) => file)])])
+          ? unlessEmpty([
+              ...new Set([...pathsNamedBy(graph, stop), ...(named.get(stop) ?? []).map(({ file }) => file)]),
+            ])
           : undefined,
       }),
     });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { probesOf, scanner } from "../../../src/core/code/scan.ts";
@@ -171,4 +171,16 @@ test("one pass finds what trying each pattern on each line finds", async () => {
     }
   });
   await fc.assert(property, { seed: 7, numRuns: 200 });
+});
+
+test("a claim says that it left out a file too large to search, unless that is binary", async () => {
+  const repo = repository(claiming("No debugging.\n  - forbid: `debugger` in `src/**`"));
+  for (const name of ["bundle.js", "film.mp4"]) {
+    repo.write({ [`src/${name}`]: "" });
+    truncateSync(repo.path(`src/${name}`), 33 * 1024 * 1024);
+  }
+  repo.git("add", "--intent-to-add", "src");
+  expect((await lint({ root: repo.root, rules: ["dead-claim"] })).findings).toMatchObject([
+    { message: expect.stringMatching(/not checked in src\/bundle\.js: .*32 MB/) },
+  ]);
 });

@@ -20,6 +20,7 @@ test.each([
     "`CI=1 pnpm --filter web build && make -j4 lint test`",
     ["script npm build", "script make lint", "script make test"],
   ],
+  ['`make migration m="Add the orders table"`', ["script make migration"]],
   ["`npm install left-pad`, `yarn add x` and make sure", []],
   ["~~`src/old.js`~~ <!-- src/hidden.js -->", []],
   ["Name them like `cart.test.js`, e.g. `src/a.test.js`, or `task_001.txt`.", ["path src/a.test.js"]],

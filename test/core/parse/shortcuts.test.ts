@@ -35,7 +35,7 @@ test("plain links are found where remark finds them", () => {
 test("runs of items, definitions and web addresses give the blocks that remark gives", () => {
   const items = ["- a", "  - a", "    - a", "* a", "1. a", "3. a", "   3. a", "- [ ] a"];
   const others = ["", "a", "  a", "```", "<!--", "---", "# a", "[a]: b.md", "<https://a.example>"];
-  const run = fc.tuple(fc.constantFrom(...items, ...others), fc.integer({ min: 1, max: 5 }));
+  const run = fc.tuple(fc.constantFrom(...items, ...others), fc.constantFrom(1, 1, 2, 3, 4, 19));
   fc.assert(
     fc.property(listOf(run, 6), (parts) => {
       const lines = ["# File", ...parts.flatMap(([line, count]) => Array(count).fill(line)), "end"];

@@ -1,10 +1,11 @@
 import { posix } from "node:path";
-import { factAt } from "../../graph/graph.ts";
+import { factAt, type Graph } from "../../graph/graph.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import { loadPassages } from "../../load/passages.ts";
-import type { Fact } from "../../model/fact.ts";
+import { type Fact, isCurrent } from "../../model/fact.ts";
 import { countLeading, groupBy } from "../../model/lists.ts";
 import type { NameInFile } from "../../model/name.ts";
+import { pathsIn } from "../../model/paths.ts";
 import { checkNames, namesIn } from "./check.ts";
 import { canDefine, readerOf } from "./definitions.ts";
 import { pathIndex } from "./paths.ts";
@@ -60,6 +61,19 @@ function byDefinition({ source }: OpenLayer, names: NameInFile[], files: string[
       for (const name of byText.get(defined) ?? []) namings.push({ name, file, named: file });
   }
   return namings;
+}
+
+/**
+ * The paths in a fact, as they are written. The index has those of all that speaks of the present. It leaves out the past,
+ * whose names may be old, so a closed thread, a record or an archived fact is read here, when someone asks.
+ */
+export function pathsOfFact({ fileAt }: Graph, fact: Fact): string[] {
+  if (fact.place !== "live" || !isCurrent(fact)) return pathsIn(fact.text);
+  const names = fileAt(fact.file)?.names ?? [];
+  const [from, to] = [fact.line, fact.endLine + 1].map((first) => countLeading(names, ({ line }) => line < first));
+  return names
+    .slice(from, to)
+    .flatMap(({ kind, text }) => (kind === "path" ? text.replace(/^(?:\.{0,2}\/)+/, "") : []));
 }
 
 /** A fact, or a passage of a note, and one of its names. */
