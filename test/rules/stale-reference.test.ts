@@ -99,6 +99,16 @@ test("a name that was gone before its line was written is not reported", async (
   expect(await found(repo)).toEqual([]);
 });
 
+test("of the lines that come with the removal of their name, only an entry of a tree is stale", async () => {
+  const repo = shop("# Shop\n", { "src/keep.js": "" });
+  const tree = "```\nsrc/\n├── cart.js\n└── coupons.js  # removed\n```\n";
+  repo.write({ "AGENTS.md": `${tree}We dropped \`src/cart.js\`.\n`, "src/cart.js": null, "src/coupons.js": null });
+  repo.git("add", "-A");
+  expect(await found(repo, { staged: true })).toEqual(["stale-reference AGENTS.md:3"]);
+  repo.commit("Squash a branch");
+  expect(await found(repo)).toEqual(["stale-reference AGENTS.md:3"]);
+});
+
 test("rewrapping, rewording, moving and copying a line do not hide it", async () => {
   const repo = shop("All of the totals are worked out in `src/cart.js`, and nowhere else.\n");
   change(repo, { "src/cart.js": null });

@@ -1,5 +1,17 @@
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join, posix, resolve } from "node:path";
+import {
+  closeSync,
+  constants,
+  type Dirent,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  statSync,
+} from "node:fs";
+import { isAbsolute, join, posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, roleOf, SESSIONS, SETTINGS } from "../model/layout.ts";
 import { isAtOrBelow } from "../model/paths.ts";
@@ -139,13 +151,19 @@ function isOwnLink({ top, prefix }: Repository): boolean {
 
 /** Any one file, or nothing if there is none. */
 export function readDisk(folder: string, path: string): Content | undefined {
+  let file: number | undefined;
   try {
-    const stats = statSync(resolve(folder, path), { throwIfNoEntry: false });
-    if (!stats) return undefined;
+    // A search reads thousands of files, and this takes half the time of `statSync` and `readFileSync`. A pipe must not block it.
+    file = openSync(isAbsolute(path) ? path : `${folder}/${path}`, constants.O_RDONLY | constants.O_NONBLOCK);
+    const stats = fstatSync(file);
     if (!stats.isFile()) return { fault: FAULTS.irregular };
-    return stats.size > MAX_FILE_BYTES ? { fault: FAULTS.large } : readFileSync(resolve(folder, path));
+    if (stats.size > MAX_FILE_BYTES) return { fault: FAULTS.large };
+    const bytes = Buffer.allocUnsafe(stats.size);
+    return readSync(file, bytes, 0, stats.size, 0) === stats.size ? bytes : readFileSync(file);
   } catch (error) {
-    return { fault: faultOf(error) };
+    return (error as NodeJS.ErrnoException).code === "ENOENT" ? undefined : { fault: faultOf(error) };
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
 }
 

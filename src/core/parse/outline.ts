@@ -79,7 +79,7 @@ function outlineInPieces(lines: string[], first: number, memo: Memo): Block[] {
 /** Where the last line ends the block above it just as a heading would, remark gets a heading. That leaves fewer different pieces. */
 function withPlainEnd(piece: string[]): string {
   const last = piece.at(-1) ?? "";
-  const endsBlock = /^(?:#{1,6}|[-*+]) x$/.test(last) || (piece.at(-2) === "" && /^[-x>|\d]/.test(last));
+  const endsBlock = /^(?:#{1,6}|[-*+]) x$/.test(last) || (piece.at(-2) === "" && /^[-x>|`[\d]/.test(last));
   return (endsBlock ? piece.with(-1, "#") : piece).join("\n");
 }
 

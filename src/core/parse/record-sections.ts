@@ -30,13 +30,20 @@ export function cutRecord(doc: Document): { frontMatter: string; sections: Secti
     sections: [
       { heading: "", depth: 0, line: 1, body: bodyOf(start, headings[0]) },
       ...headings.map((block, at) => ({
-        heading: headingText(doc, block).replace(/^(?:[^\p{L}\d[]+|\d\.? (?=status$))/iu, ""),
+        heading: titleOf(doc, block, at === 0).replace(/^(?:[^\p{L}\d[]+|\d\.? (?=status$))/iu, ""),
         depth: block.depth ?? 0,
         line: block.line,
         body: bodyOf(block.endLine + 1, headings[at + 1]),
       })),
     ],
   };
+}
+
+/** Only the title and a heading that states a status are read closely. The others are just told apart by their first words. */
+function titleOf(doc: Document, heading: Block, isFirst: boolean): string {
+  const line = doc.line(heading.line);
+  if (isFirst || /stat|super[sc]|amend|[[{<]/i.test(line)) return headingText(doc, heading);
+  return line.replace(/[#*_`]/g, "").trim();
 }
 
 /** Markdown makes a heading of any text straight above `---`. Where that is a field or a status, a rule was meant. */
@@ -54,9 +61,10 @@ function proseLines(doc: Document): string[] {
     for (const [at, text] of changed.entries()) lines[line - 1 + at] = text;
   };
   const blanked = (text: string): string => text.replace(/[^\n]+/g, "");
+  const hasAny = /<!--|\n-+[ \t]*$/m.test(doc.source);
   for (const { block } of doc.leaves) {
     if (block.type === "code" || block.type === "rule") rewrite(block, blanked);
-    else rewrite(block, (text) => text.replace(/<!--(?:(?!<!--).)*?-->|\n-+[ \t]*$/gs, blanked));
+    else if (hasAny) rewrite(block, (text) => text.replace(/<!--(?:(?!<!--).)*?-->|\n-+[ \t]*$/gs, blanked));
   }
   for (const block of doc.blocks) if (block.type === "table") rewrite(block, (text) => text.replace(/^ *\|?/gm, "|"));
   return lines;

@@ -7,7 +7,7 @@ import { type Event, withFates } from "./fate.ts";
 import { rewritten } from "./paths.ts";
 import { withoutExcuses } from "./presence.ts";
 import { type Proof, prove } from "./proof.ts";
-import { findWritings, followAcross, type Trail } from "./writings.ts";
+import { findWritings, followAcross, saysItExists, type Trail } from "./writings.ts";
 
 /** What history said of the mentions that it proved stale, by their keys. It holds for one commit and one set of files. */
 export interface Proved {
@@ -93,14 +93,21 @@ async function proveAll(
   uncommitted: FileChange[],
 ): Promise<{ proofs: Proof[]; commits(): PastCommit[] }> {
   const timeOf = ({ date }: PastCommit): number => Date.parse(date);
-  const times = new Map(trails.flatMap(({ writings }) => writings.map((commit) => [commit.hash, timeOf(commit)])));
+  const statesOf = (trail: Trail): [hash: string, time: number][] =>
+    trail.writings.flatMap((commit) =>
+      [commit.hash, ...(saysItExists(trail) ? commit.parents.slice(0, 1) : [])].map((hash, back): [string, number] => [
+        hash,
+        timeOf(commit) - back,
+      ]),
+    );
+  const times = new Map(trails.flatMap(statesOf));
   const revisions = [...times].sort(([, a], [, b]) => b - a).map(([hash]) => hash);
   const stateOf = new Map(revisions.map((hash, at) => [hash, at + 1]));
   const steps = [uncommitted, ...past.stepsBack([head, ...revisions])];
   const proveSome = (some: Trail[]): Proof[] =>
     prove(
       past,
-      some.map(({ name, writings }) => ({ name, states: writings.map(({ hash }) => stateOf.get(hash) ?? 0) })),
+      some.map((trail) => ({ name: trail.name, states: statesOf(trail).map(([hash]) => stateOf.get(hash) ?? 0) })),
       steps,
     );
   const commitsSince = (named: { name: NameInFile }[]): PastCommit[] => {

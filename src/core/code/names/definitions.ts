@@ -186,9 +186,10 @@ export function parentsOf(type: string, content: Content | undefined): string[] 
   return [...new Set(words)].filter((word) => word !== type);
 }
 
-/** It leaves the start of a word for `usesOf` to check, since V8 skips through a text faster without that. */
+/** For a few words it leaves the start of a word for `usesOf` to check, since V8 then skips through a text faster. */
 function wordPattern(words: string[]): RegExp | undefined {
-  return words.length > 0 ? new RegExp(`(?:${words.join("|")})(?!\\w)`, "g") : undefined;
+  const start = words.length > 2 * FEW_WORDS && words.every((word) => /^\w/.test(word)) ? "\\b" : "";
+  return words.length > 0 ? new RegExp(`${start}(?:${words.join("|")})(?!\\w)`, "g") : undefined;
 }
 
 function usesOf(pattern: RegExp | undefined, text: string): RegExpExecArray[] {

@@ -9,7 +9,7 @@ import { withFates } from "./fate.ts";
 import { unresolvedAmong } from "./paths.ts";
 import { codeAmong, findWitnesses, withoutExcuses } from "./presence.ts";
 import { prove } from "./proof.ts";
-import { followAcross, trailsOf } from "./writings.ts";
+import { followAcross, saysItExists, trailsOf } from "./writings.ts";
 
 /**
  * The names that a change breaks: they resolved before it and do not after it. That needs no history,
@@ -63,7 +63,10 @@ function brokenBy(layer: OpenLayer, comparison: Comparison, names: NameInFile[],
   const gone = unresolvedAmong(suspects, paths, findWitnesses(source.code, code, sought));
 
   // A line that the change itself writes was written knowing it.
-  const older = new Set(followAcross(past, trailsOf(source, gone), changes).map(({ name }) => name));
+  const trails = trailsOf(source, gone);
+  const older = new Set(
+    [...trails.filter(saysItExists), ...followAcross(past, trails, changes)].map(({ name }) => name),
+  );
   const proofs = withoutExcuses(
     layer,
     lost.filter(({ name }) => older.has(name)),

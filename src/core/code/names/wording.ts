@@ -75,6 +75,10 @@ const TELLS_OF_END = new Set([
   "were",
 ]);
 
+export function tellsOfEnd(line: string): boolean {
+  return wordsIn(line).some((word) => TELLS_OF_END.has(word));
+}
+
 /** How many words on each side of a name tell its place from another. */
 const NEAR = 8;
 /** How many characters are sure to hold them, even where lines were wrapped in another way. */

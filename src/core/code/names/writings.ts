@@ -3,7 +3,7 @@ import { groupBy } from "../../model/lists.ts";
 import { type NameInFile, writtenOf } from "../../model/name.ts";
 import { HOMES, roleFinder } from "../../model/roles.ts";
 import { type FileSource, readOne } from "../../model/source.ts";
-import { notePageOf, type Page, sameWording, type Wording } from "./wording.ts";
+import { notePageOf, type Page, sameWording, tellsOfEnd, type Wording } from "./wording.ts";
 
 /** One mention of a name, followed back through the versions of the memory files. */
 export interface Trail {
@@ -25,6 +25,14 @@ export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
       return { name, file, wording, writings: [] };
     });
   });
+}
+
+/**
+ * A line that comes with the removal of its name mostly tells of that removal. An entry of a drawn tree can only say that
+ * the file is there, so it was written first, as on a branch that was later squashed into one commit.
+ */
+export function saysItExists({ name, wording }: Trail): boolean {
+  return name.form === "tree" && !tellsOfEnd(wording.line);
 }
 
 /** Text moves between files of these kinds. */
