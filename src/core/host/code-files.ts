@@ -142,7 +142,7 @@ function rowsOf({ top, prefix }: Repository, within: string[]): string[] {
     .slice(0, -1);
 }
 
-export function statsOf(path: string): Stats | undefined {
+function statsOf(path: string): Stats | undefined {
   try {
     return lstatSync(path);
   } catch {

@@ -1,11 +1,10 @@
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { MemlintError } from "../model/errors.ts";
-import { CONTINUITY, isSourcePath } from "../model/layout.ts";
-import type { Content, FileSource } from "../model/source.ts";
-import { statsOf } from "./code-files.ts";
+import { CONTINUITY } from "../model/layout.ts";
+import type { FileSource } from "../model/source.ts";
 import { betweenTrees, type Differences, otherHome, parseDifferences, RAW, undone } from "./differences.ts";
 import { git, tryGit } from "./git.ts";
-import { gitSource, listTree, readBlobs, type Tree } from "./git-source.ts";
+import { gitSource, listTree, type Tree } from "./git-source.ts";
 import { withLinkedFolders, withMemoryFrom, withSubmodules } from "./linked-folders.ts";
 import { type Merge, mergeHeads, mergesAmong, mergeUnderWay } from "./merges.ts";
 import { prefixOf, type Repository } from "./repository.ts";
@@ -18,7 +17,6 @@ export interface Comparison {
   commits?: string;
   /** The merges that led from the parents to the new state. */
   merges: Merge[];
-  changed?: Repository["changed"];
 }
 
 /** The new state's files as git lists them, and with the files behind any linked memory folder. */
@@ -29,10 +27,9 @@ interface NewState {
 
 /** The index against `HEAD`, and against the other parents during a merge. */
 export function compareStaged(given: Repository): Comparison {
-  const place = withSubmodules(given);
-  const listed = listTree(place, undefined);
-  const diffs = ["HEAD", ...mergeHeads(place)].map((name) => stagedAgainst(place, name));
-  const repository = { ...place, changed: blobsOf(place, diffs[0]?.differences ?? new Map()) };
+  const repository = withSubmodules(given);
+  const listed = listTree(repository, undefined);
+  const diffs = ["HEAD", ...mergeHeads(repository)].map((name) => stagedAgainst(repository, name));
   const withheld = diffs.flatMap((diff) => diff.withheld);
   for (const path of withheld) listed.delete(path);
   const tree = withLinkedFolders(repository, undefined, listed);
@@ -40,30 +37,6 @@ export function compareStaged(given: Repository): Comparison {
     after: gitSource(repository, undefined, tree, withheld),
     parents: diffs.map(({ revision, differences }) => parentOf(repository, revision, { listed, tree }, differences)),
     merges: mergeUnderWay(repository),
-    changed: repository.changed,
-  };
-}
-
-const SMALL_COMMIT = { files: 32, bytesEach: 1024 * 1024 };
-
-/**
- * The parser, the names, the claims and the report each read a few files of a commit. One process fetches all that any of
- * them may want, when the first one asks. The size on the disk keeps large files out of it.
- */
-function blobsOf(repository: Repository, differences: Differences): Repository["changed"] {
-  if (differences.size > SMALL_COMMIT.files) return undefined;
-  const root = join(repository.top, repository.prefix);
-  const wanted = [...differences].flatMap(([path, { before, after }]) => {
-    if (!after?.mode.startsWith("100") || (statsOf(join(root, path))?.size ?? Infinity) > SMALL_COMMIT.bytesEach)
-      return [];
-    // What the layer's files were is nearly always in the cache.
-    return before?.mode.startsWith("100") && !isSourcePath(path) ? [before.blob, after.blob] : [after.blob];
-  });
-  let contents: Content[] | undefined;
-  return (blobs) => {
-    if (!blobs.every((blob) => wanted.includes(blob))) return undefined;
-    contents ??= [...readBlobs(repository, wanted)];
-    return blobs.map((blob) => contents?.[wanted.indexOf(blob)] as Content);
   };
 }
 

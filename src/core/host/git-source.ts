@@ -56,8 +56,6 @@ export function fromRoot(prefix: string, path: string): string {
 
 /** The contents of blobs, in the order asked for. */
 export function* readBlobs(repository: Repository, blobs: string[]): Generator<Content> {
-  const changed = blobs.length > 0 && repository.changed?.(blobs);
-  if (changed) return yield* changed;
   // In batches, so that a large layer is never in memory all at once.
   for (let from = 0; from < blobs.length; from += 2000) {
     const batch = blobs.slice(from, from + 2000);

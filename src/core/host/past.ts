@@ -1,6 +1,5 @@
 import { MemlintError } from "../model/errors.ts";
 import { startGit, tryGit } from "./git.ts";
-import type { Repository } from "./repository.ts";
 
 /** A file that differs between two states. A side has no blob where it has no such file. */
 export interface FileChange {
@@ -50,7 +49,7 @@ const BATCH_BYTES = 16 * 1024 * 1024;
 const FEW_BLOBS = 256;
 
 /** A partial clone would fetch each old file on its own, for minutes. `mayFetch` allows that for the few of one change. */
-export function pastOf(root: string, mayFetch = false, changed?: Repository["changed"]): Past {
+export function pastOf(root: string, mayFetch = false): Past {
   let isPartial = false;
   let started: Promise<unknown>[] | undefined;
   const answers = new Map<string, Buffer | undefined>();
@@ -101,12 +100,6 @@ export function pastOf(root: string, mayFetch = false, changed?: Repository["cha
       ),
     *contents(blobs, limit = Infinity) {
       const all = [...new Set(blobs)];
-      const atHand = all.length > 0 && changed?.(all);
-      if (atHand) {
-        for (const [at, content] of atHand.entries())
-          if (!("fault" in content) && content.length <= limit) yield [all[at] ?? "", content as Buffer];
-        return;
-      }
       const sizes =
         all.length > FEW_BLOBS && limit < Infinity
           ? run(["cat-file", "--batch-check=%(objectsize)", "--buffer"], all).toString().split("\n")

@@ -1,6 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
-import type { Content } from "../model/source.ts";
 
 export interface Repository {
   /** The top of the working tree. */
@@ -11,8 +10,6 @@ export interface Repository {
   prefix: string;
   /** The object folders of submodules, from which git may also read. */
   borrowed?: string[];
-  /** The blobs of the change that is being checked. It gives nothing if asked for any other. */
-  changed?(blobs: string[]): Content[] | undefined;
 }
 
 /** Finds the repository around a folder without starting git. */

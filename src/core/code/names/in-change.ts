@@ -43,7 +43,7 @@ function brokenBy(layer: OpenLayer, comparison: Comparison, names: NameInFile[],
     before !== undefined && (!after || canDefine(path));
   if (!changes.some(canBreak)) return [];
   const states = comparison.commits?.split("..") ?? ["--cached"];
-  const past = pastOf(root, true, comparison.changed);
+  const past = pastOf(root, true);
   const lost = prove(
     past,
     names.map((name) => ({ name, states: [0] })),
