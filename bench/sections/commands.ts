@@ -6,7 +6,7 @@ import { visionId } from "../layer/history.ts";
 import type { Section, Subject } from "./section.ts";
 
 /** The commands that only read, each with the most that it may take as a multiple of a lint. */
-export const readers: { name: string; args: string[]; atMost?: number }[] = [
+const readers: { name: string; args: string[]; atMost?: number }[] = [
   { name: "lint", args: ["lint"] },
   { name: "lint --range", args: ["lint", "--range", "HEAD~1"] },
   { name: "status", args: ["status"], atMost: 2 },

@@ -1,7 +1,6 @@
 import { type Command, memlint, peakMemory } from "../harness/process.ts";
 import { type State, staged, uncached, unchanged } from "../harness/states.ts";
 import type { Figure } from "../harness/table.ts";
-import { readers } from "./commands.ts";
 import type { Section } from "./section.ts";
 
 const limits: Record<string, number> = { "1x": 120, "100x": 500 };
@@ -13,9 +12,9 @@ export const memory: Section = {
     const cases: [string, State, Command][] = [
       ["`lint`, warm", unchanged, memlint()],
       ["`lint --staged`, warm", staged, memlint("--staged")],
-      ...[...readers, { name: "review --apply", args: ["review", "--apply"] }].map(
-        ({ name, args }): [string, State, Command] => [`\`${name}\`, no cache`, uncached, memlint(...args)],
-      ),
+      ["`lint`, no cache", uncached, memlint()],
+      ["`lint --range`, no cache", uncached, memlint("--range", "HEAD~1")],
+      ["`review --apply`, no cache", uncached, memlint("review", "--apply")],
     ];
     const figures: Figure[] = [];
     for (const [row, state, command] of cases) {
