@@ -33,7 +33,8 @@ const HISTORY_TRUST = 0.6;
 /** So has a note, which an agent has mostly been given already. */
 const NOTE_TRUST = 0.5;
 
-function trustIn(item: Recallable): number {
+/** 1 for a fact or record that holds today, and less for the rest. */
+export function trustIn(item: Recallable): number {
   return isHistory(item) ? HISTORY_TRUST : !isLog(item) && item.kind === "note" ? NOTE_TRUST : 1;
 }
 

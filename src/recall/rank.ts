@@ -10,6 +10,7 @@ import {
   type Offer,
   type Recallable,
   type TouchedPath,
+  trustIn,
 } from "./matches.ts";
 
 /** The candidates in the order in which they are offered. */
@@ -66,9 +67,9 @@ export function rank(graph: Graph, words: string, paths: TouchedPath[], notes: F
 
 /** Words choose the best. Paths only fill the places that the words leave. */
 function bestOf(byWords: Offer[], byPaths: Offer[]): Offer[] {
-  // A closed thread or a log may be the answer, but a few of them are enough.
-  let past = 0;
-  const best = byWords.filter(({ item }) => !isHistory(item) || past++ < 2);
+  // A closed thread, a log or a note may be the answer, but a few of them are enough.
+  let others = 0;
+  const best = byWords.filter(({ item }) => trustIn(item) === 1 || others++ < 2);
   return [...best.slice(0, BEST), ...byPaths];
 }
 
