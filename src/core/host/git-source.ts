@@ -54,11 +54,13 @@ export function fromRoot(prefix: string, path: string): string {
   return path.startsWith(prefix) ? path.slice(prefix.length) : posix.relative(`/${prefix}`, `/${path}`);
 }
 
+/** A larger batch outlives V8's quick collections, and then stays in memory until a full one. */
+const BATCH = 250;
+
 /** The contents of blobs, in the order asked for. */
 export function* readBlobs(repository: Repository, blobs: string[]): Generator<Content> {
-  // In batches, so that a large layer is never in memory all at once.
-  for (let from = 0; from < blobs.length; from += 2000) {
-    const batch = blobs.slice(from, from + 2000);
+  for (let from = 0; from < blobs.length; from += BATCH) {
+    const batch = blobs.slice(from, from + BATCH);
     const { status, stdout, stderr } = tryGit(repository.top, ["cat-file", "--batch", "--buffer"], {
       ...withBorrowed(repository),
       input: `${batch.join("\n")}\n`,
