@@ -109,6 +109,13 @@ test("of the lines that come with the removal of their name, only an entry of a 
   expect(await found(repo)).toEqual(["stale-reference AGENTS.md:3"]);
 });
 
+test("a file of test cases defines tests and their helpers, and not what it stands in for", async () => {
+  const cases = "function fetchUser() {}\nfunction createMockCart() {}\n";
+  const repo = shop("Use `createMockCart()`.\nCall `fetchUser()`.\n", { "src/cart.test.js": cases });
+  change(repo, { "src/cart.test.js": "" }, "Empty the tests");
+  expect(await found(repo)).toEqual(FIRST);
+});
+
 test("rewrapping, rewording, moving and copying a line do not hide it", async () => {
   const repo = shop("All of the totals are worked out in `src/cart.js`, and nowhere else.\n");
   change(repo, { "src/cart.js": null });

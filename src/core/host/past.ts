@@ -20,7 +20,7 @@ export interface PastCommit {
 
 /** What git knows of a project's history. Paths are from the root, and files outside it are left out. */
 export interface Past {
-  /** The commits that lead to `revisions`, newest first: those that are no merges, or `onlyMerges`. */
+  /** The commits that lead to `revisions`, newest first, as far back as any of `paths` exists: those that are no merges, or `onlyMerges`. */
   log(revisions: string[], limits: { paths?: string[]; since?: Date; onlyMerges?: boolean }): PastCommit[];
   /** How each revision differs from the one before it in the list, as `before` from `after`. */
   stepsBack(revisions: string[]): FileChange[][];
@@ -81,6 +81,8 @@ export function pastOf(root: string, mayFetch = false): Past {
       options.push(...(onlyMerges ? ["--merges", "--diff-merges=first-parent"] : ["--no-merges"]));
       if (since) options.push(`--max-age=${Math.max(0, Math.floor(since.getTime() / 1000))}`);
       const scope = paths && paths.length <= MOST_PATHSPECS ? paths : [];
+      // Notes are often much younger than their project. This ends the walk where none of them exists yet.
+      if (scope.length > 0) options.push("--remove-empty");
       const command = ["--literal-pathspecs", "log", "--format=%H%x1f%P%x1f%cI%x1f%s", ...RAW, ...options];
       return sectionsOf(run([...command, ...revisions, "--", ...scope]).toString()).map(({ title, rows }) => {
         const [hash = "", parents = "", date = "", subject = ""] = title.split("\x1f");

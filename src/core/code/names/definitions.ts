@@ -29,6 +29,17 @@ export function canDefine(path: string): boolean {
   );
 }
 
+const TEST_FILE = /(?:^|\/)test_[^/]*$|(?:[._]test|\.spec|[a-z\d]Tests?)\.\w+$|_spec\.rb$/;
+
+/** What else a file of test cases defines is local to it: a sample, or a stand-in for something of a dependency. */
+export function isTestFile(path: string): boolean {
+  return TEST_FILE.test(path);
+}
+
+export function isForTests({ text }: Pick<Sought, "text">): boolean {
+  return /test|should|mock|fake|stub|fixture|setup|assert|expect/i.test(text);
+}
+
 export function runnerOf(path: string): string | undefined {
   if (/(?:^|\/)package\.json$/.test(path)) return "npm";
   if (/(?:^|\/)(?:GNU)?makefile[^/]*$|\.mk$/i.test(path)) return "make";

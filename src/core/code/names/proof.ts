@@ -2,7 +2,7 @@ import type { FileChange, Past } from "../../host/past.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { NameInFile } from "../../model/name.ts";
 import { isForeign } from "../../model/notes.ts";
-import { canDefine, LARGEST_CODE, readerOf, runnerOf } from "./definitions.ts";
+import { canDefine, isForTests, isTestFile, LARGEST_CODE, readerOf, runnerOf } from "./definitions.ts";
 import { pathIndex } from "./paths.ts";
 
 /** A name, and the earlier states of the project in which to look for it. State 0 is one step back. */
@@ -71,14 +71,16 @@ function findDefiners(
   versions: Version[],
   changes: FileChange[] = [],
 ): Map<string, Version[]> {
-  const askedAt = (kind: NameInFile["kind"]): number[] => [
-    ...new Set(questions.flatMap(({ name, states }) => (name.kind === kind ? states : []))),
-  ];
-  const [forSymbols, forScripts] = [askedAt("symbol"), askedAt("script")];
+  const askedAt = (some: Question[]): number[] => [...new Set(some.flatMap(({ states }) => states))];
+  const symbols = questions.filter(({ name }) => name.kind === "symbol");
+  const ofTests = symbols.filter(({ name }) => isForTests(name));
+  const scripts = questions.filter(({ name }) => name.kind === "script");
+  const [forSymbols, forTests, forScripts] = [askedAt(symbols), askedAt(ofTests), askedAt(scripts)];
   if (forSymbols.length + forScripts.length === 0) return new Map();
   const needed = versions.filter(({ path, first, last }) => {
     const isHeld = (state: number): boolean => first <= state && state <= last;
-    const isAsked = forSymbols.some(isHeld) || (forScripts.some(isHeld) && runnerOf(path));
+    const isAsked =
+      (isTestFile(path) ? forTests : forSymbols).some(isHeld) || (forScripts.some(isHeld) && runnerOf(path));
     return isAsked && canDefine(path) && !isForeign(path);
   });
   const byBlob = groupBy(needed, ({ blob }) => blob);
@@ -96,6 +98,6 @@ function findDefiners(
       for (const name of reader.defined(version.path, content)) defined.push([name, version]);
     for (const { path } of newer.get(blob) ?? []) for (const name of reader.present(path, content)) kept.add(name);
   }
-  const found = defined.filter(([name]) => !kept.has(name));
+  const found = defined.filter(([text, { path }]) => !kept.has(text) && (!isTestFile(path) || isForTests({ text })));
   return new Map([...groupBy(found, ([name]) => name)].map(([name, own]) => [name, own.map(([, version]) => version)]));
 }
