@@ -13,8 +13,8 @@ test("the benchmark prints a ratio for each way of linting", () => {
   expect(stdout.match(/(?<=^\| ).*?(?= +\| \d+\.\d\dx \(\d+ ms\))/gm)).toEqual([
     "Nothing changed",
     "One fact edited and one log added",
-    "The same, `--staged`",
     "The same, through the hook",
+    "The hook, with a source file too",
     "No cache, as in CI",
   ]);
 });
