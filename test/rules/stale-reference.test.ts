@@ -33,6 +33,12 @@ describe.each([
   ["a type and its member", "Ask `Cart.total`.", { "src/cart.js": null }, FIRST],
   ["a script", "Run `npm run seed`.", { "package.json": "{}" }, FIRST],
   ["a link", "See [`src/cart.js`](src/cart.js).", { "src/cart.js": null }, ["broken-link AGENTS.md:1"]],
+  [
+    "a function that settings still name",
+    "Call `addCoupon()`.",
+    { "src/coupons.js": "", "a.yml": "run: addCoupon" },
+    [],
+  ],
   ["a function that moved", "Call `addCoupon()`.", { "src/coupons.js": null, "b.js": CODE["src/coupons.js"] }, []],
   [
     "a member that moved up",

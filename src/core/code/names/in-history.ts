@@ -8,6 +8,7 @@ import { MemlintError } from "../../model/errors.ts";
 import type { NameCheck, NameInFile, StaleName } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
 import { askHistory, keyOf, type Proved } from "./ask-history.ts";
+import { canDefine, isTestFile } from "./definitions.ts";
 import { unresolvedAmong } from "./paths.ts";
 import { codeAmong, findWitnesses } from "./presence.ts";
 import { homesOf, trailsOf } from "./writings.ts";
@@ -52,7 +53,7 @@ export async function checkInHistory(
     homes &&
     past.ahead(() => [past.log([firstHead.hash], { paths: homes }), past.uncommitted(firstHead.hash)]);
   const sought = open.map(({ name }) => name).filter(({ kind }) => kind !== "path");
-  const witnesses = new Map([...kept, ...newWitnesses(source, files, sought, learned)]);
+  const witnesses = new Map([...kept, ...newWitnesses(source, files, sought, learned, isMainCode)]);
   await gathered;
   const suspects = open.filter(({ name }) => name.kind === "path" || !witnesses.has(name.text));
 
@@ -60,17 +61,25 @@ export async function checkInHistory(
   if (head === "unknown") return { check: withoutGit(layer, names) };
   // Before the first commit nothing can have gone.
   if (!head && suspects.length > 0) return { check: { stale: [] } };
-  const {
-    stale = [],
-    unproved = [],
-    settled = [],
-    proved,
-  } = head ? await askHistory(layer, past, head.hash, suspects, { homes, cleared, proved: learned?.proved }) : {};
-  await maskSubjects(stale);
+  const answer =
+    head && (await askHistory(layer, past, head.hash, suspects, { homes, cleared, proved: learned?.proved }));
+  const { stale: lost = [], unproved: doubted = [], settled = [], proved } = answer ?? {};
+
+  // Tests and settings are often most of a project. They keep a name alive too, which matters only where history has not cleared it.
+  const isIncomplete = head?.isShallow || past.isPartial();
+  const uncleared = [...lost, ...(isIncomplete ? doubted.map(({ name }) => name) : [])].filter(
+    ({ kind }) => kind !== "path",
+  );
+  for (const [name, path] of newWitnesses(source, files, uncleared, learned, (path) => !isMainCode(path)))
+    witnesses.set(name, path);
+  const isGone = ({ kind, text }: NameInFile): boolean => kind === "path" || !witnesses.has(text);
+  const [stale, unproved] = [lost.filter(isGone), doubted.filter(({ name }) => isGone(name))];
+  await maskSubjects(lost);
 
   const isCutOff =
     head?.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
-  const missingHistory = past.isPartial() ? "partial" : isCutOff ? "shallow" : undefined;
+  const isPartial = past.isPartial() && suspects.some(({ name }) => isGone(name));
+  const missingHistory = isPartial ? "partial" : isCutOff ? "shallow" : undefined;
   for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) cleared.add(keys.get(trail) ?? "");
   for (const trail of settled) cleared.add(keys.get(trail) ?? "");
   const absent = [...new Set(stale.flatMap(({ kind, text }) => (kind === "path" ? [] : text)))];
@@ -78,7 +87,7 @@ export async function checkInHistory(
   remember(cache, learned, {
     cleared: [...new Set([...keys.values(), ...settled.map(keyOf)])].filter((key) => cleared.has(key)),
     witnesses: [...witnesses].map(([name, path]) => [name, path, files.get(path)?.version]),
-    proved: missingHistory || head?.isShallow ? undefined : proved,
+    proved: isIncomplete ? undefined : proved,
     absent: code && {
       names: absent,
       versions: Object.fromEntries(code.map((path) => [path, files.get(path)?.version])),
@@ -127,17 +136,22 @@ function unchangedWitnesses(
   return new Map(kept?.map(([name, path]) => [name, path]));
 }
 
+function isMainCode(path: string): boolean {
+  return canDefine(path) && !isTestFile(path);
+}
+
 /** Searches the code, first where each name was last seen. A name that was gone can be back only in a changed file. */
 function newWitnesses(
   source: FileSource,
   files: Map<string, CodeFile>,
   sought: NameInFile[],
   learned: Learned | undefined,
+  isWanted: (path: string) => boolean,
 ): Map<string, string> {
   if (sought.length === 0) return new Map();
   const texts = new Set(sought.map(({ text }) => text));
   const likely = learned?.witnesses.flatMap(([name, path]) => (texts.has(name) && files.has(path) ? path : [])) ?? [];
-  const code = codeAmong(source, new Set([...likely, ...files.keys()]));
+  const code = codeAmong(source, new Set([...likely, ...files.keys()])).filter(isWanted);
   const { names = [], versions = {} } = learned?.absent ?? {};
   const gone = new Set(names);
   const hasChanged = (path: string): boolean => !versions[path] || versions[path] !== files.get(path)?.version;
