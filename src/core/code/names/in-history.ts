@@ -5,12 +5,13 @@ import type { Cache } from "../../load/host/cache.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFile } from "../../model/code.ts";
 import { MemlintError } from "../../model/errors.ts";
+import { groupBy } from "../../model/lists.ts";
 import type { NameCheck, NameInFile, StaleName } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
 import { askHistory, keyOf, type Proved } from "./ask-history.ts";
-import { canDefine, isTestFile } from "./definitions.ts";
+import { canDefine, isCode, isTestFile } from "./definitions.ts";
 import { unresolvedAmong } from "./paths.ts";
-import { codeAmong, findWitnesses } from "./presence.ts";
+import { findWitnesses } from "./presence.ts";
 import { homesOf, trailsOf } from "./writings.ts";
 
 /** What earlier runs have learned. */
@@ -40,6 +41,15 @@ export async function checkInHistory(
   if (firstHead === "unknown") return { check: withoutGit(layer, names) };
 
   const files = source.code.list([""]);
+  let byKind: Map<boolean, string[]> | undefined;
+  const codeOfKind = (isMain: boolean) => (): string[] => {
+    byKind ??= groupBy(
+      [...files.keys()].filter((path) => isCode(path) && !source.files.has(path)),
+      (path) => canDefine(path) && !isTestFile(path),
+    );
+    return byKind.get(isMain) ?? [];
+  };
+  const [mainCode, otherCode] = [codeOfKind(true), codeOfKind(false)];
   const kept = unchangedWitnesses(files, names, learned);
   const trails = trailsOf(source, unresolvedAmong(names, files.keys(), kept));
   const keys = new Map(trails.map((trail) => [trail, keyOf(trail)]));
@@ -53,7 +63,7 @@ export async function checkInHistory(
     homes &&
     past.ahead(() => [past.log([firstHead.hash], { paths: homes }), past.uncommitted(firstHead.hash)]);
   const sought = open.map(({ name }) => name).filter(({ kind }) => kind !== "path");
-  const witnesses = new Map([...kept, ...newWitnesses(source, files, sought, learned, isMainCode)]);
+  const witnesses = new Map([...kept, ...newWitnesses(source, files, sought, learned, mainCode)]);
   await gathered;
   const suspects = open.filter(({ name }) => name.kind === "path" || !witnesses.has(name.text));
 
@@ -70,8 +80,7 @@ export async function checkInHistory(
   const uncleared = [...lost, ...(isIncomplete ? doubted.map(({ name }) => name) : [])].filter(
     ({ kind }) => kind !== "path",
   );
-  for (const [name, path] of newWitnesses(source, files, uncleared, learned, (path) => !isMainCode(path)))
-    witnesses.set(name, path);
+  for (const [name, path] of newWitnesses(source, files, uncleared, learned, otherCode)) witnesses.set(name, path);
   const isGone = ({ kind, text }: NameInFile): boolean => kind === "path" || !witnesses.has(text);
   const [stale, unproved] = [lost.filter(isGone), doubted.filter(({ name }) => isGone(name))];
   await maskSubjects(lost);
@@ -83,7 +92,7 @@ export async function checkInHistory(
   for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) cleared.add(keys.get(trail) ?? "");
   for (const trail of settled) cleared.add(keys.get(trail) ?? "");
   const absent = [...new Set(stale.flatMap(({ kind, text }) => (kind === "path" ? [] : text)))];
-  const code = absent.length > 0 ? codeAmong(source, files.keys()) : undefined;
+  const code = absent.length > 0 ? [...mainCode(), ...otherCode()] : undefined;
   remember(cache, learned, {
     cleared: [...new Set([...keys.values(), ...settled.map(keyOf)])].filter((key) => cleared.has(key)),
     witnesses: [...witnesses].map(([name, path]) => [name, path, files.get(path)?.version]),
@@ -136,22 +145,18 @@ function unchangedWitnesses(
   return new Map(kept?.map(([name, path]) => [name, path]));
 }
 
-function isMainCode(path: string): boolean {
-  return canDefine(path) && !isTestFile(path);
-}
-
 /** Searches the code, first where each name was last seen. A name that was gone can be back only in a changed file. */
 function newWitnesses(
   source: FileSource,
   files: Map<string, CodeFile>,
   sought: NameInFile[],
   learned: Learned | undefined,
-  isWanted: (path: string) => boolean,
+  among: () => string[],
 ): Map<string, string> {
   if (sought.length === 0) return new Map();
   const texts = new Set(sought.map(({ text }) => text));
-  const likely = learned?.witnesses.flatMap(([name, path]) => (texts.has(name) && files.has(path) ? path : [])) ?? [];
-  const code = codeAmong(source, new Set([...likely, ...files.keys()])).filter(isWanted);
+  const likely = new Set(learned?.witnesses.flatMap(([name, path]) => (texts.has(name) ? path : [])));
+  const code = [...new Set([...among().filter((path) => likely.has(path)), ...among()])];
   const { names = [], versions = {} } = learned?.absent ?? {};
   const gone = new Set(names);
   const hasChanged = (path: string): boolean => !versions[path] || versions[path] !== files.get(path)?.version;

@@ -1,6 +1,7 @@
 import { ignoredAmong } from "../../host/project-files.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFiles } from "../../model/code.ts";
+import { groupBy } from "../../model/lists.ts";
 import { wordsOf } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
 import { canDefine, isCode, parentsOf, readerOf, runnerOf, type Sought } from "./definitions.ts";
@@ -26,7 +27,8 @@ export function findWitnesses(code: CodeFiles, paths: string[], sought: Sought[]
 /** The files whose words count, source code first. Memory speaks of the very names in question. */
 export function codeAmong(source: FileSource, paths: Iterable<string>): string[] {
   const code = [...paths].filter((path) => isCode(path) && !source.files.has(path));
-  return [...code.filter(canDefine), ...code.filter((path) => !canDefine(path))];
+  const byKind = groupBy(code, canDefine);
+  return [...(byKind.get(true) ?? []), ...(byKind.get(false) ?? [])];
 }
 
 /**
