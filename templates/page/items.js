@@ -3,7 +3,7 @@ import { byId } from "./dom.js";
 
 /**
  * @import { Item } from "../../src/trace/page/model.ts"
- * @import { Step, Visit } from "../../src/trace/walk.ts"
+ * @import { TraceStep, Visit } from "../../src/trace/walk.ts"
  * @typedef {{ item: Item, up: Visit<Item>[], down: Visit<Item>[] }} Trace
  */
 
@@ -18,7 +18,7 @@ export const itemsById = new Map(items.toReversed().map((item) => [item.id, item
  * @returns {Trace}
  */
 export function traceOf(item) {
-  /** @type {(steps?: Step<number>[]) => Step<Item>[]} */
+  /** @type {(steps?: TraceStep<number>[]) => TraceStep<Item>[]} */
   const resolved = (steps = []) => steps.map((step) => ({ ...step, to: /** @type {Item} */ (items[step.to]) }));
   /** @param {Item} from */
   const namers = ({ kind, id }) => (kind === "code" ? stepsToNamers(id, items, ({ paths = [] }) => paths) : []);
