@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { checkout, installed, repository } from "../support/project.ts";
 import { item, patched, repair, results, verify } from "./support.ts";
 
@@ -185,6 +185,8 @@ describe.for(Object.entries(runners))("%s", ([, { program, command, files, fix, 
 
   // One candidate for each cheat, so that the base runs only once.
   tried("passes the repair and none of the cheats", async () => {
+    // In CI, vitest refuses `.only` by itself, and memlint's own guard would go untried.
+    vi.stubEnv("CI", undefined);
     const hooks = [...refused, ...caught, fix];
     const hook = `case $MEMLINT_CANDIDATE in ${hooks.map((each, index) => `${index + 1}) ${each};;`).join(" ")} esac`;
     const flags = ["--require-red", "--k", "1", "--fanout", String(hooks.length), "--jobs", "1"];
