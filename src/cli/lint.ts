@@ -52,7 +52,7 @@ export function declareLint(program: Program): void {
 async function runLint(flags: LintFlags): Promise<void> {
   const { root, cache, rules, dryRun } = flags;
   if (dryRun && !flags.fix) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
-  if (dryRun) return void (await runAndPrint((await import("../write/commands/fix.ts")).fix.declaration, flags));
+  if (dryRun) return runAndPrint((await import("../write/commands/fix.ts")).fix.declaration, flags);
   if (flags.scanFiles) {
     const scan = await (await import("../lint/scan-files.ts")).scanFiles(flags.scanFiles, root);
     return report(flags, scan.root, scan);

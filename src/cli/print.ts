@@ -8,7 +8,7 @@ import { wantsColor, writeNote, writeOut, writeOutputFile } from "./host/termina
 export async function runAndPrint<Options, Result extends object>(
   command: Command<Options, Result>,
   { format, output, ...given }: OutputFlags,
-): Promise<Result | undefined> {
+): Promise<void> {
   const options = given as Options;
   const page = format === "html" ? await command.page?.(options) : undefined;
   const result = page ? page.result : await command.run(options);
@@ -21,10 +21,9 @@ export async function runAndPrint<Options, Result extends object>(
     const text = (await command.render?.(result as Result, { format, colors }, options)) ?? "";
     return edit ? printable(text) : text;
   });
-  if (format === "json") return result;
-  for (const note of command.notes?.(result as Result) ?? []) writeNote(note.split("\n").map(printable).join("\n"));
+  if (format === "json") return;
+  for (const note of command.notes?.(result as Result) ?? []) writeNote(printable(note));
   if (edit) noteFindings(edit);
-  return result;
 }
 
 /** Prints `result` for `--format json`, and otherwise what `render` makes of it. */

@@ -6,6 +6,7 @@ import type { OpenLayer } from "../load/open-layer.ts";
 import { readConfig } from "../load/settings.ts";
 import type { Tag } from "../model/outside.ts";
 import { isAtOrBelow } from "../model/paths.ts";
+import { maskSubjects } from "./subjects.ts";
 
 export async function readCodeTags({ root, source, graph, caches }: OpenLayer): Promise<Tag[]> {
   const config = await readConfig(root, { source, cache: caches.files });
@@ -20,12 +21,8 @@ export async function readTags(layer: OpenLayer, path?: string): Promise<Tag[]> 
   const code = (await readCodeTags(layer)).filter(({ file }) => path === undefined || isAtOrBelow(file, path));
   const commits = layer.repository ? servingCommits(layer.repository, "HEAD", path) : [];
   if (commits.length === 0) return code;
-  const [{ commitTags }, { findSensitive }] = await Promise.all([
-    import("./serves-tags.ts"),
-    import("../secrets/scan.ts"),
-  ]);
-  const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
-  return [...code, ...commitTags(commits.map((commit, at) => ({ ...commit, subject: subjects[at] ?? "" })))];
+  await maskSubjects(commits);
+  return [...code, ...(await import("./serves-tags.ts")).commitTags(commits)];
 }
 
 /** A path that a user gave is taken from the current folder, else from the root. */

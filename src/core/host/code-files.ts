@@ -1,4 +1,3 @@
-import { lstatSync, type Stats } from "node:fs";
 import { posix } from "node:path";
 import type { CodeFile, CodeFiles, ProjectPaths } from "../model/code.ts";
 import { MemlintError } from "../model/errors.ts";
@@ -9,6 +8,7 @@ import { readDisk } from "./disk-source.ts";
 import { git, tryGit } from "./git.ts";
 import { readBlobs, type Tree } from "./git-source.ts";
 import type { Repository } from "./repository.ts";
+import { statsOf } from "./root.ts";
 import { versionOf } from "./stamps.ts";
 
 /**
@@ -140,14 +140,6 @@ function rowsOf({ top, prefix }: Repository, within: string[]): string[] {
   return git(top, ["--literal-pathspecs", "ls-files", ...options, "--", ...paths])
     .split("\0")
     .slice(0, -1);
-}
-
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Outside a repository, only `git grep` applies `.gitignore`. It lists the files that lack what no line can hold. */

@@ -1,9 +1,10 @@
-import { lstatSync, readlinkSync, type Stats } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { resolve } from "node:path";
 import { isSourcePath } from "../model/layout.ts";
 import { git } from "./git.ts";
 import { fromRoot } from "./git-source.ts";
 import { findRepository, type Repository } from "./repository.ts";
+import { statsOf } from "./root.ts";
 
 /**
  * Ties a `Verified` entry to the code that passed: every file of the working tree that git does not ignore, other
@@ -52,13 +53,4 @@ function contentsOf(top: string): Map<string, string> {
     : [];
   for (const [index, [path, mode]] of files.entries()) contents.set(path, `${mode} ${ids[index]}`);
   return contents;
-}
-
-/** Nothing if the path is gone, also where a file has taken the place of its folder. */
-function statsOf(path: string): Stats | undefined {
-  try {
-    return lstatSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -3,7 +3,7 @@ import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";
 import { betweenTrees, type Differences, otherHome, parseDifferences, RAW, undone } from "./differences.ts";
-import { git, tryGit } from "./git.ts";
+import { git, isShallow, tryGit } from "./git.ts";
 import { gitSource, listTree, type Tree } from "./git-source.ts";
 import { withLinkedFolders, withMemoryFrom, withSubmodules } from "./linked-folders.ts";
 import { type Merge, mergeHeads, mergesAmong, mergeUnderWay } from "./merges.ts";
@@ -108,8 +108,7 @@ function resolveCommit({ top }: Repository, name: string): string | undefined {
 }
 
 function unreachable({ top }: Repository, what: string): never {
-  const isShallow = git(top, ["rev-parse", "--is-shallow-repository"]).trim() === "true";
-  const cure = isShallow
+  const cure = isShallow(top)
     ? "This clone is shallow. Run `git fetch --unshallow origin` and fetch the base branch, or set `fetch-depth: 0` on GitHub or `GIT_DEPTH: 0` on GitLab."
     : "Check the name, or fetch it with `git fetch origin BRANCH`.";
   throw new MemlintError(`${what} ${cure}`);

@@ -62,3 +62,7 @@ export function git(cwd: string, args: string[], options?: GitOptions): string {
   if (status !== 0) throw new MemlintError(`git ${args[0]} failed: ${stderr}`);
   return stdout.toString();
 }
+
+export function isShallow(cwd: string): boolean {
+  return git(cwd, ["rev-parse", "--is-shallow-repository"]).trim() === "true";
+}

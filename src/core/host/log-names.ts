@@ -1,14 +1,12 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import type { Repository } from "./repository.ts";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { commonDir, type Repository } from "./repository.ts";
 
 // A log is named after the second in which it is written. Two worktrees cannot see each other's logs, so each name that
 // is used gets an empty file in the git folder that they share.
 
 function folderOf({ gitDir, prefix }: Repository): string {
-  const link = join(gitDir, "commondir");
-  const shared = existsSync(link) ? resolve(gitDir, readFileSync(link, "utf8").trim()) : gitDir;
-  return join(shared, "memlint/log-names", `_${encodeURIComponent(prefix)}`);
+  return join(commonDir(gitDir), "memlint/log-names", `_${encodeURIComponent(prefix)}`);
 }
 
 export function isLogNameTaken(repository: Repository, name: string): boolean {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CONTINUITY, nameOfLog, SESSIONS } from "../model/layout.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import type { FileSource } from "../model/source.ts";
-import { git, tryGit } from "./git.ts";
+import { git, isShallow, tryGit } from "./git.ts";
 import { fromRoot, gitSource, type Tree } from "./git-source.ts";
 import { withLinkedFolders } from "./linked-folders.ts";
 import type { Repository } from "./repository.ts";
@@ -56,7 +56,7 @@ export function mergesAmong({ top }: Repository, ...commits: string[]): Merge[] 
 export function commonAncestors({ top }: Repository, one: string, other: string): string[] | undefined {
   const { status, stdout } = tryGit(top, ["merge-base", "--all", one, other]);
   if (status === 0) return stdout.toString().trim().split("\n");
-  return git(top, ["rev-parse", "--is-shallow-repository"]).trim() === "true" ? undefined : [];
+  return isShallow(top) ? undefined : [];
 }
 
 const FACT_ROLES: Role[] = ["continuity", "thread", "archive", "vision", "note", "records", "design"];

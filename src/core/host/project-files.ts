@@ -8,7 +8,7 @@ import { isAtOrBelow } from "../model/paths.ts";
 import type { Disk } from "../model/source.ts";
 import { readDisk } from "./disk-source.ts";
 import { tryGit } from "./git.ts";
-import type { Repository } from "./repository.ts";
+import { commonDir, type Repository } from "./repository.ts";
 import { type Stamps, stampsOf } from "./stamps.ts";
 
 export interface ProjectFiles {
@@ -79,7 +79,7 @@ function listingSettings({ gitDir, top, prefix }: Repository): string[] {
   const { HOME, USERPROFILE, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_INDEX_FILE } = process.env;
   const home = HOME ?? USERPROFILE ?? "/";
   const own = resolve(XDG_CONFIG_HOME || join(home, ".config"), "git");
-  const shared = resolve(gitDir, textOf(join(gitDir, "commondir")).trim());
+  const shared = commonDir(gitDir);
   const configs = [join(shared, "config"), join(own, "config"), resolve(GIT_CONFIG_GLOBAL || join(home, ".gitconfig"))];
   const excludes = configs.flatMap(
     (file) => /^\s*excludesfile\s*=\s*"?([^"\r\n]*[^"\s])/im.exec(textOf(file))?.[1] ?? [],

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve, sep } from "node:path";
 
 export interface Repository {
@@ -28,6 +28,12 @@ function gitDirOf(folder: string): string | undefined {
   // In a linked worktree or a submodule, `.git` is a file that names the folder.
   const target = /^gitdir: (.+)$/m.exec(readFileSync(dotGit, "utf8"))?.[1];
   return target && resolve(folder, target.trim());
+}
+
+/** The git folder that all worktrees share, with the objects and the settings. A linked worktree points to it. */
+export function commonDir(gitDir: string): string {
+  const pointer = join(gitDir, "commondir");
+  return existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, "utf8").trim()) : gitDir;
 }
 
 /** The `prefix` of a folder that is given relative to this one. */

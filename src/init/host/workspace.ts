@@ -1,18 +1,8 @@
-import {
-  closeSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { tryGit } from "../../core/host/git.ts";
 import { findRepository } from "../../core/host/repository.ts";
-import { findRoot, isFolder, pathWithin, realPath } from "../../core/host/root.ts";
+import { findRoot, isFolder, pathWithin, realPath, statsOf } from "../../core/host/root.ts";
 import { MemlintError, messageOf } from "../../core/model/errors.ts";
 
 /**
@@ -31,11 +21,7 @@ export function initRoot(given: string | undefined, makesLayer: boolean): string
 
 /** Whether something has this name, even a broken link. */
 export function isTaken(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch {
-    return false;
-  }
+  return statsOf(path) !== undefined;
 }
 
 export function isIgnored(top: string, path: string): boolean {

@@ -1,16 +1,7 @@
-import {
-  appendFileSync,
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  statSync,
-  utimesSync,
-} from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { appendFileSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, statSync, utimesSync } from "node:fs";
+import { join, relative } from "node:path";
 import { readDisk } from "../../core/host/disk-source.ts";
-import { findRepository, type Repository } from "../../core/host/repository.ts";
+import { commonDir, findRepository, type Repository } from "../../core/host/repository.ts";
 import { liesIn } from "./paths.ts";
 import { gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
 
@@ -80,12 +71,6 @@ export function copyIndex(from: string, to: string): void {
   if (!stats) return;
   copyFileSync(from, to);
   utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
-}
-
-/** A linked worktree keeps its objects in the main one's git folder. */
-export function commonDir(gitDir: string): string {
-  const pointer = join(gitDir, "commondir");
-  return existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, "utf8").trim()) : gitDir;
 }
 
 /** The text of a file in a folder, empty if it is not a file there. */

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import type { Repository } from "../../core/host/repository.ts";
+import { commonDir, type Repository } from "../../core/host/repository.ts";
 import { pathWithin } from "../../core/host/root.ts";
 import { programPath } from "../../core/host/search-path.ts";
 import { MemlintError } from "../../core/model/errors.ts";
@@ -15,7 +15,7 @@ import { canOverlay, needsCopies, withOverlays } from "./overlay.ts";
 import { type Finished, runProcess } from "./process.ts";
 import { removeFolder, runProgram } from "./program.ts";
 import { runFiles } from "./run-folder.ts";
-import { type Base, commonDir, packBase, snapshot } from "./snapshot.ts";
+import { type Base, packBase, snapshot } from "./snapshot.ts";
 
 export interface Invocation {
   phase: Phase;

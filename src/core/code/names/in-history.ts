@@ -6,8 +6,9 @@ import type { OpenLayer } from "../../load/open-layer.ts";
 import type { CodeFile } from "../../model/code.ts";
 import { MemlintError } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
-import type { NameCheck, NameInFile, StaleName } from "../../model/name.ts";
+import type { NameCheck, NameInFile } from "../../model/name.ts";
 import type { FileSource } from "../../model/source.ts";
+import { maskSubjects } from "../subjects.ts";
 import { askHistory, keyOf, type Proved } from "./ask-history.ts";
 import { canDefine, isCode, isTestFile } from "./definitions.ts";
 import { unresolvedAmong } from "./paths.ts";
@@ -83,7 +84,7 @@ export async function checkInHistory(
   for (const [name, path] of newWitnesses(source, files, uncleared, learned, otherCode)) witnesses.set(name, path);
   const isGone = ({ kind, text }: NameInFile): boolean => kind === "path" || !witnesses.has(text);
   const [stale, unproved] = [lost.filter(isGone), doubted.filter(({ name }) => isGone(name))];
-  await maskSubjects(lost);
+  await maskSubjects(lost.flatMap(({ removedBy }) => (typeof removedBy === "object" ? removedBy : [])));
 
   const isCutOff =
     head?.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
@@ -173,13 +174,4 @@ function remember(cache: Cache, before: Learned | undefined, learned: Learned): 
   if (JSON.stringify(before) === JSON.stringify(learned)) return;
   cache.set("learned", "", [learned, ""]);
   cache.save();
-}
-
-/** The subject of a commit is shown and cached, and may hold a secret. */
-async function maskSubjects(stale: StaleName[]): Promise<void> {
-  const commits = stale.flatMap(({ removedBy }) => (typeof removedBy === "object" ? removedBy : []));
-  if (commits.length === 0) return;
-  const { findSensitive } = await import("../../secrets/scan.ts");
-  const subjects = (await findSensitive(commits.map(({ subject }) => subject).join("\n"))).masked.split("\n");
-  for (const [at, commit] of commits.entries()) commit.subject = subjects[at] ?? "";
 }
