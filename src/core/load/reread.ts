@@ -1,6 +1,7 @@
 import type { Fact } from "../model/fact.ts";
 import type { LayerFile } from "../model/layer.ts";
 import { countLeading } from "../model/lists.ts";
+import { hasLooseItems, type Layout, layoutOf, type Stretch } from "./stretches.ts";
 
 /** A file's masked text, and what it yielded. */
 export interface Reading {
@@ -8,125 +9,101 @@ export interface Reading {
   file: LayerFile;
 }
 
-/** A line that starts at the margin, with the indented and blank lines below it. */
-interface Stretch {
-  text: string;
-  line: number;
-  /** The first line of the next. */
-  nextLine: number;
-  /** How many stretches above it are not list items. */
-  frame: number;
-}
-
-/** Facts, or else bullets that are no facts, that follow one another unchanged, from `first` to `last`. They stand `shift` lines lower than they did. */
+/** Facts, or else bullets that are no facts, that follow one another unchanged. They stand `shift` lines lower than they did. */
 interface Run {
-  first: Stretch;
-  last: Stretch;
-  count: number;
+  items: Stretch[];
   firstFact: Fact | undefined;
   shift: number;
 }
 
 /**
- * Reads an edited file at the cost of what was edited. Within each run of unchanged facts, all but the first and last are
- * blanked before `read` scans and parses the text, and are then taken from the earlier reading.
+ * Reads an edited file at the cost of what was edited. Unchanged list items are blanked before `read` scans and parses
+ * the text, and are then taken from the earlier reading.
  *
- * The first of each run shows whether an edit above it has changed its meaning, by opening a fence or renaming a heading.
- * Then the whole text is read after all.
+ * If the text around the lists has changed too, or ties items together, the first and last of each run stay. The first shows
+ * whether an edit above it has changed its meaning, by opening a fence or renaming a heading. Then the whole text is read after all.
  */
 export async function reread(
   text: string,
   before: Reading,
   read: (text: string) => Promise<Reading>,
 ): Promise<Reading> {
-  const stretches = stretchesOf(text);
-  const runs = runsOf(text, stretches, before).filter(({ count }) => count > 2);
+  const now = layoutOf(text);
+  const earlier = layoutOf(before.masked);
+  const isSameFrame = now.frameText !== undefined && now.frameText === earlier.frameText;
+  const keepsEnds = !isSameFrame || !hasLooseItems(now);
+  const whole = runsOf(now, earlier, selfContained(earlier, before.file, isSameFrame));
+  const runs = keepsEnds ? whole.filter(({ items }) => items.length > 2) : whole;
   if (runs.length === 0) return read(text);
 
-  const isInside = (line: number): boolean =>
-    line < (runs[countLeading(runs, ({ first }) => first.line < line) - 1]?.last.line ?? 0);
-  const hollow = stretches.map((one) => (isInside(one.line) ? "\n".repeat(one.nextLine - one.line) : one.text));
-  const { file, masked } = await read(hollow.join(""));
+  const carried = keepsEnds ? runs.map((run) => ({ ...run, items: run.items.slice(1, -1) })) : runs;
+  const blanked = new Set(carried.flatMap(({ items }) => items));
+  const parts = now.stretches.map((one) => (blanked.has(one) ? "\n".repeat(one.nextLine - one.line) : one.text));
+  const hollow = parts.join("");
+  const { file, masked } = await read(hollow);
   const factsAt = new Map(file.facts?.map((fact) => [fact.line, fact]));
-  const isSame = ({ first, firstFact, shift }: Run): boolean =>
-    JSON.stringify(factsAt.get(first.line)) === JSON.stringify(moved(firstFact, shift));
-  if (!runs.every(isSame)) return read(text);
+  const isSame = ({ items, firstFact, shift }: Run): boolean =>
+    JSON.stringify(factsAt.get(items[0]?.line ?? 0)) === JSON.stringify(moved(firstFact, shift));
+  if (keepsEnds && !runs.every(isSame)) return read(text);
 
   let offset = 0;
-  const maskedParts = stretches.map((one, at) => {
-    offset += (hollow[at] as string).length;
-    return isInside(one.line) ? one.text : masked.slice(offset - one.text.length, offset);
-  });
-  return { masked: maskedParts.join(""), file: withCarried(file, before.file, runs) };
+  const maskedPart = (one: Stretch, at: number): string => {
+    offset += (parts[at] as string).length;
+    return blanked.has(one) ? one.text : masked.slice(offset - one.text.length, offset);
+  };
+  return {
+    masked: masked === hollow ? text : now.stretches.map(maskedPart).join(""),
+    file: withCarried(file, before.file, carried),
+  };
 }
 
-/** A bullet whose content starts in the third column, and that is no horizontal rule. */
-const ITEM = /^(?!\* \*[ *]*\n)[-*+] [^\s-]/;
-
-function stretchesOf(text: string): Stretch[] {
-  const stretches: Stretch[] = [];
-  let [start, line, nextLine, frame] = [0, 1, 1, 0];
-  for (let end = 0; end < text.length; ) {
-    end = text.indexOf("\n", end) + 1 || text.length;
-    nextLine++;
-    if (end < text.length && text.charCodeAt(end) <= 32) continue;
-    const own = text.slice(start, end);
-    stretches.push({ text: own, line, nextLine, frame });
-    if (!ITEM.test(own)) frame++;
-    start = end;
-    line = nextLine;
-  }
-  return stretches;
-}
-
-function runsOf(text: string, stretches: Stretch[], before: Reading): Run[] {
-  const earlier = stretchesOf(before.masked);
-  const frame = frameOf(text, stretches);
-  const known = selfContained(earlier, before.file, frame !== undefined && frame === frameOf(before.masked, earlier));
+function runsOf(now: Layout, earlier: Layout, known: Map<string, Known>): Run[] {
+  /** A gap's links from its heading move with that heading. */
+  const shiftOfHeading = (line: number): number =>
+    (now.frame[countLeading(earlier.frame, (one) => one.line < line)]?.line ?? 0) - line;
   const runs: Run[] = [];
-  for (const stretch of stretches) {
-    const { line, fact, frame = stretch.frame } = known.get(stretch.text) ?? {};
-    if (line === undefined || frame !== stretch.frame) continue;
+  now.stretches.forEach((stretch, at) => {
+    const { line, fact, place = stretch.place } = known.get(stretch.text) ?? {};
+    if (line === undefined || place !== stretch.place || runsOn(stretch, now.stretches[at + 1])) return;
     const shift = stretch.line - line;
+    if (fact?.inherits?.[0] && shiftOfHeading(fact.inherits[0].line) !== shift) return;
     const run = runs.at(-1);
-    if (run?.last.nextLine === stretch.line && run.shift === shift && !run.firstFact === !fact) {
-      run.last = stretch;
-      run.count++;
-    } else runs.push({ first: stretch, last: stretch, count: 1, firstFact: fact, shift });
-  }
+    if (run?.items.at(-1)?.nextLine === stretch.line && run.shift === shift && !run.firstFact === !fact)
+      run.items.push(stretch);
+    else runs.push({ items: [stretch], firstFact: fact, shift });
+  });
   return runs;
 }
 
-/** All the text around the list items. Nothing if a fence or HTML outside an item could turn items into its content. */
-function frameOf(text: string, stretches: Stretch[]): string | undefined {
-  const frame = stretches.flatMap(({ text }) => (ITEM.test(text) ? [] : text)).join("\0");
-  const opens = /(?:^|\0) {0,3}(?:```|~~~|<(?!!--.*-->$))/m.test(frame) || /^ [^ \n]/m.test(text);
-  return opens ? undefined : frame;
+/** Text at the margin straight below an item may be a part of it. */
+function runsOn({ text }: Stretch, next: Stretch | undefined): boolean {
+  return next !== undefined && !next.isItem && !text.endsWith("\n\n") && !/^#{1,6} /.test(next.text);
 }
 
-/** An item of the earlier text. With a `frame`, it reads the same only in that place. */
+/** An item of the earlier text. With a `place`, it reads the same only in that part of the frame. */
 interface Known {
   line: number;
   fact: Fact | undefined;
-  frame?: number;
+  place?: number;
 }
 
 /**
  * By their text, the list items whose reading depends on nothing but the titles above them. A gap takes links from its
  * heading, and a bullet that is no fact cannot show that its meaning has changed, so those need the same frame.
  */
-function selfContained(stretches: Stretch[], file: LayerFile, isSameFrame: boolean): Map<string, Known> {
+function selfContained({ stretches }: Layout, file: LayerFile, isSameFrame: boolean): Map<string, Known> {
   const { facts = [], problems = [], suppressions = [], bullets = [] } = file;
   // These hold line numbers that `moved` cannot see: in a message, a pair or an id.
   const remarks = [...problems, ...suppressions, ...bullets].sort((a, b) => a.line - b.line);
   const known = new Map<string, Known>();
   let next = 0;
-  for (const { text, line, nextLine, frame } of stretches) {
+  stretches.forEach((stretch, at) => {
+    const { text, line, nextLine, place } = stretch;
     const from = next;
     while ((facts[next]?.line ?? Infinity) < nextLine) next++;
     // Under a mask, the new text may hold another value.
-    if (text.includes("•") || (remarks[countLeading(remarks, (one) => one.line < line)]?.line ?? Infinity) < nextLine)
-      continue;
+    if (!stretch.isItem || runsOn(stretch, stretches[at + 1]) || text.includes("•")) return;
+    if ((remarks[countLeading(remarks, (one) => one.line < line)]?.line ?? Infinity) < nextLine) return;
     const fact = next > from ? facts[from] : undefined;
     const isWhole = fact
       ? next === from + 1 &&
@@ -135,33 +112,29 @@ function selfContained(stretches: Stretch[], file: LayerFile, isSameFrame: boole
         fact.owner === "item" &&
         fact.footer &&
         !fact.nestedIn
-      : ITEM.test(text) && !text.includes("<!-");
-    if (!isWhole) continue;
-    if (fact && fact.kind !== "gap") known.set(text, { line, fact });
-    else if (isSameFrame) known.set(text, { line, fact, frame });
-  }
+      : !text.includes("<!-");
+    if (isWhole && isSameFrame) known.set(text, { line, fact, place });
+    else if (isWhole && fact && fact.kind !== "gap") known.set(text, { line, fact });
+  });
   return known;
 }
 
 /** Adds to each list of a file, such as its facts and its references, the items that the earlier file had inside the runs. */
 function withCarried(file: LayerFile, earlier: LayerFile, runs: Run[]): LayerFile {
   const lists = file as unknown as Record<string, { line: number }[] | undefined>;
-  for (const [name, items] of Object.entries(earlier) as [string, { line: number }[]][]) {
-    if (!Array.isArray(items)) continue;
-    const ordered = items.toSorted((a, b) => a.line - b.line);
+  for (const [name, list] of Object.entries(earlier) as [string, { line: number }[]][]) {
+    if (!Array.isArray(list)) continue;
+    const ordered = list.toSorted((a, b) => a.line - b.line);
     const upTo = (line: number): number => countLeading(ordered, (item) => item.line < line);
-    const carried = runs.flatMap(({ first, last, shift }) =>
-      moved(ordered.slice(upTo(first.nextLine - shift), upTo(last.line - shift)), shift),
+    const carried = runs.flatMap(({ items, shift }) =>
+      moved(ordered.slice(upTo((items[0]?.line ?? 0) - shift), upTo((items.at(-1)?.nextLine ?? 0) - shift)), shift),
     );
     if (carried.length > 0) lists[name] = [...(lists[name] ?? []), ...carried].sort((a, b) => a.line - b.line);
   }
   return file;
 }
 
-/** The names under which a file's reading holds line numbers. A test compares a moved reading with a fresh one. */
-const LINE_KEYS = ["line", "endLine", "block"];
-
-/** A copy of plain data with every line number in it moved down. */
+/** A copy of plain data with every line number in it moved down. A test compares a moved reading with a fresh one. */
 function moved<Data>(data: Data, shift: number): Data {
   if (shift === 0 || typeof data !== "object" || data === null) return data;
   if (Array.isArray(data)) return data.map((item) => moved(item, shift)) as Data;
@@ -169,7 +142,8 @@ function moved<Data>(data: Data, shift: number): Data {
   for (const key in copy) {
     const value = copy[key];
     if (typeof value === "object") copy[key] = moved(value, shift);
-    else if (typeof value === "number" && LINE_KEYS.includes(key)) copy[key] = value + shift;
+    else if (typeof value === "number" && (key === "line" || key === "endLine" || key === "block"))
+      copy[key] = value + shift;
   }
   return copy as Data;
 }

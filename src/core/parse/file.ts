@@ -81,8 +81,10 @@ export function readInRole(path: string, role: Role, source: string, readFrom: R
   }
   if (role === "record") file.facts = readRecordFile(doc(), path);
   if (isLive || isNote(role)) {
-    if (/(?:forbid|require)[*_ ]*[:：]/i.test(source)) file.bullets = readBullets(doc(), path, file.facts ?? []);
-    if (!tellsThePast(path) && /ADR|\d[^\s/]{0,200}\.md/i.test(source)) file.citations = readCitations(doc(), path);
+    const bullets = /(?:forbid|require)[*_ ]*[:：]/i.test(source) ? readBullets(doc(), path, file.facts ?? []) : [];
+    if (bullets.length > 0) file.bullets = bullets;
+    const citations = tellsThePast(path) ? [] : readCitations(doc(), path);
+    if (citations.length > 0) file.citations = citations;
   }
   if (isLive || role === "vision") file.references = readReferences(doc());
   const isCurrentNote = isNote(role) && !tellsThePast(path);

@@ -1,4 +1,5 @@
 import { linkedPath } from "../model/link-target.ts";
+import { matches } from "../model/patterns.ts";
 import { type Citation, folderOf, type RecordName, type RecordRelation, recordId } from "../model/records.ts";
 import type { Document } from "./document.ts";
 
@@ -17,12 +18,12 @@ const AWARE = /super[sc]ed|\b(?:deprecated|rejected|withdrawn|retired|obsolete|a
 /** The records that a note or a live file names: as `ADR 0019`, by a link, or by a path. */
 export function readCitations(doc: Document, file: string): Citation[] {
   return doc.leaves.flatMap(({ block, start, end }) => {
+    const written = doc.source.slice(start, end);
+    if (block.type === "code" || !/ADR|\d[^\s/]{0,200}\.md/i.test(written)) return [];
     // A comment's words are hidden from the reader, and a record elsewhere on the web is not one of these.
-    const source = doc.source
-      .slice(start, end)
-      .replace(/<!--(?:(?!<!--).)*?-->|(?:\[[^[\]]*\]\()?https?:\S+/gs, (hidden) => " ".repeat(hidden.length));
+    const source = written.replace(/<!--(?:(?!<!--).)*?-->|(?:\[[^[\]]*\]\()?https?:\S+/gs, (hidden) => " ".repeat(hidden.length));
     const isAware = AWARE.test(source) || undefined;
-    return [...(block.type === "code" ? [] : source.matchAll(CITATION))].flatMap(({ index, groups = {} }) => {
+    return matches(CITATION, source).flatMap(({ index, groups = {} }) => {
       const { number, file: target = "" } = groups;
       if (!number && !/(?:^|\/)(?:adr[-_]?)?\d[^/]*$/i.test(target)) return [];
       if (doc.isInside(start + index, "struck")) return [];

@@ -38,15 +38,24 @@ const facts = (name) =>
   ).join("");
 const sample = `# File\n\n## Key Decisions\n\n${facts("one")}${fact("mail", address)}${facts("two")}\n## Threads\n\n${facts("three")}`;
 
-test("an edit to one fact has only that fact, and the ends of each run, read again", async () => {
-  const [text, ...more] = await textsReadFor(
-    sample,
-    sample.replace("<!-- id: one-0", `Ask ${address}.\n  <!-- id: one-0`),
-  );
-  expect([text.match(/(?<=id: )\S+/g).join(" "), more]).toEqual([
+const withEdit = (text) => text.replace("<!-- id: one-0", `Ask ${address}.\n  <!-- id: one-0`);
+const idsRead = async (before, after) =>
+  (await textsReadFor(before, after)).map((text) => text.match(/(?<=id: )\S+/g).join(" "));
+
+test("an edit to one fact has only that fact read again, and any with a masked value", async () => {
+  expect(await idsRead(sample, withEdit(sample))).toEqual(["one-0 mail"]);
+});
+
+test("if the text around the lists changes too, the ends of each run are read as well", async () => {
+  expect(await idsRead(sample, withEdit(sample).replace("# File\n", "# File\n\nWords.\n"))).toEqual([
     "one-0 one-1 one-5 mail two-0 two-5 three-0 three-5",
-    [],
   ]);
+});
+
+const gaps = `# File\n\n## Gaps (serve a-b)\n\n${facts("one")}${facts("two")}`.replace(/^- /gm, "- [ ] (blueprint) ");
+
+test("a gap is read again once it stands further from the heading that gives it a link", async () => {
+  expect(await idsRead(gaps, gaps.replace("<!-- id: two-4", "More.\n  <!-- id: two-4"))).toEqual(["two-4 two-5"]);
 });
 
 const bullets = Array.from({ length: 5 }, (_, at) => `- key${at}: see \`src/b${at}.ts\` and [[one-${at}]]\n`).join("");
@@ -55,10 +64,8 @@ const mixed = `## Project State\n\n${bullets}\n## Stack\n\n${bullets.replaceAll(
 test("bullets that are no facts are passed over too, while the text around the lists is the same", async () => {
   const keysRead = async (after) =>
     (await textsReadFor(mixed, after))
-      .at(-1)
-      .match(/(?<=key)\d/g)
-      .join("");
-  expect(await keysRead(mixed.replace("<!-- id: one-0", "More.\n  <!-- id: one-0"))).toBe("0404");
+.at(-1).replace(/key(\d)|./gs, "$1");
+  expect(await keysRead(mixed.replace("<!-- id: one-0", "More.\n  <!-- id: one-0"))).toBe("");
   expect(await keysRead(mixed.replace("Project State", "Keys"))).toBe("0123401234");
 });
 
@@ -90,11 +97,17 @@ test("any edits give what a fresh reading gives", async () => {
   const edits = fc.array(edit, { maxLength: 2 });
   await fc.assert(
     fc.asyncProperty(
-      fc.constantFrom(sample, sample, mixed, mixed, generated, ...real),
+      fc.constantFrom(sample, sample, mixed, mixed, gaps, generated, ...real),
       edits,
       edits,
-      async (text, first, second) => {
-        await textsReadFor(edited(text, first), edited(edited(text, first), second));
+      fc.nat(999),
+      async (text, first, second, at) => {
+        const before = edited(text, first);
+        await textsReadFor(before, edited(before, second));
+        // This one leaves the text around the lists as it is.
+        const items = [...before.matchAll(/^- \w/gm)];
+        const { index = 0 } = items[at % items.length] ?? {};
+        await textsReadFor(before, `${before.slice(0, index)}- New\n  line.\n${before.slice(index)}`);
       },
     ),
     { seed: 4, numRuns: Number(process.env.MEMLINT_RUNS ?? 60) },
