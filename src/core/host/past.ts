@@ -1,5 +1,5 @@
-import { MemlintError } from "../model/errors.ts";
-import { startGit, tryGit } from "./git.ts";
+import { MemlintError, messageOf } from "../model/errors.ts";
+import { type GitResult, startGit, tryGit } from "./git.ts";
 
 /** A file that differs between two states. A side has no blob where it has no such file. */
 export interface FileChange {
@@ -24,8 +24,8 @@ export interface Past {
   log(revisions: string[], limits: { paths?: string[]; since?: Date; onlyMerges?: boolean }): PastCommit[];
   /** How each revision differs from the one before it in the list, as `before` from `after`. */
   stepsBack(revisions: string[]): FileChange[][];
-  /** How the working tree differs from a commit. A changed file's `after` names no blob. */
-  uncommitted(head: string): FileChange[];
+  /** How the working tree differs from the last commit, if there is one. A changed file's `after` names no blob. */
+  uncommitted(): FileChange[] | undefined;
   /** The renames that git sees in each commit, from the old path to the new. */
   renamesIn(hashes: string[]): Map<string, string>[];
   /** The same between two states, given as arguments for `git diff`. */
@@ -33,7 +33,9 @@ export interface Past {
   /** The bytes of blobs. Those that are not there, or are larger than a `limit`, are left out. */
   contents(blobs: Iterable<string>, limit?: number): Iterable<[blob: string, bytes: Buffer]>;
   /** Absent before the first commit. */
-  head(): { hash: string; isShallow: boolean; shallowFile: string } | undefined;
+  head(): { hash: string; isShallow: boolean } | undefined;
+  /** Whether git is installed, and can read this repository. */
+  works(): boolean;
   /** Whether something that was asked for is not in this clone. */
   isPartial(): boolean;
   /** Has git start on the `log` or `uncommitted` that `ask` asks for, which gets empty answers. Once this settles, the same questions are answered at once. */
@@ -55,18 +57,33 @@ export function pastOf(root: string, mayFetch = false): Past {
   const answers = new Map<string, Buffer | undefined>();
   // Into a pipe, git would otherwise write each commit on its own.
   const env = { ...process.env, GIT_FLUSH: "0", ...(!mayFetch && { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }) };
-  const run = (args: string[], lines?: string[]): Buffer => {
+  const run = (args: string[], lines?: string[], isKept = false): Buffer => {
     const input = lines && `${lines.join("\n")}\n`;
     const question = JSON.stringify([args, input]);
     started?.push(startGit(root, args, env).then((answer) => answers.set(question, answer)));
     const known = started ? Buffer.alloc(0) : answers.get(question);
     if (known) return known;
     const { status, stdout, stderr } = tryGit(root, args, { env, input });
+    if (isKept && status === 0) answers.set(question, stdout);
     if (status === 0) return stdout;
     if (!/promisor|unable to read|bad object|could not read/i.test(stderr))
       throw new MemlintError(`git ${args.find((arg) => !arg.startsWith("-"))} failed: ${stderr}`);
     isPartial = true;
     return stdout;
+  };
+  let ofHead: GitResult | undefined;
+  const askForHead = (): GitResult => {
+    try {
+      ofHead ??= tryGit(root, ["rev-parse", "--is-shallow-repository", "--verify", "--quiet", "HEAD"]);
+    } catch (error) {
+      ofHead = { status: 128, stdout: Buffer.alloc(0), stderr: messageOf(error) };
+    }
+    return ofHead;
+  };
+  const head: Past["head"] = () => {
+    const { status, stdout } = askForHead();
+    const [isShallow, hash = ""] = stdout.toString().split("\n");
+    return status === 0 ? { hash, isShallow: isShallow === "true" } : undefined;
   };
   /** One answer for each line of input. */
   const diffTrees = (options: string[], lines: string[]): Row[][] => {
@@ -94,7 +111,16 @@ export function pastOf(root: string, mayFetch = false): Past {
         ["--no-renames"],
         revisions.slice(1).map((older, at) => `${revisions[at]} ${older}`),
       ),
-    uncommitted: (head) => sectionsOf(`\0${run(["diff-index", ...RAW, "--no-renames", head, "--"])}`)[0]?.rows ?? [],
+    uncommitted() {
+      try {
+        return (
+          sectionsOf(`\0${run(["diff-index", ...RAW, "--no-renames", "HEAD", "--"], undefined, true)}`)[0]?.rows ?? []
+        );
+      } catch (error) {
+        if (!head()) return undefined;
+        throw error;
+      }
+    },
     renamesIn: (hashes) => diffTrees(RENAMES, hashes).map(renamesOf),
     renamesBetween: (states) =>
       renamesOf(
@@ -117,20 +143,8 @@ export function pastOf(root: string, mayFetch = false): Past {
         }
       }
     },
-    head() {
-      const { status, stdout } = tryGit(root, [
-        "rev-parse",
-        "--is-shallow-repository",
-        "--git-path",
-        "shallow",
-        "--verify",
-        "--quiet",
-        "HEAD",
-      ]);
-      const [isShallow, shallowFile = "", hash = ""] = stdout.toString().split("\n");
-      if (status > 1) throw new MemlintError("git cannot read this repository.");
-      return status === 0 ? { hash, isShallow: isShallow === "true", shallowFile } : undefined;
-    },
+    head,
+    works: () => askForHead().status <= 1,
     isPartial: () => isPartial,
     ahead(ask) {
       const own: Promise<unknown>[] = [];

@@ -21,7 +21,9 @@ export function readCitations(doc: Document, file: string): Citation[] {
     const written = doc.source.slice(start, end);
     if (block.type === "code" || !/ADR|\d[^\s/]{0,200}\.md/i.test(written)) return [];
     // A comment's words are hidden from the reader, and a record elsewhere on the web is not one of these.
-    const source = written.replace(/<!--(?:(?!<!--).)*?-->|(?:\[[^[\]]*\]\()?https?:\S+/gs, (hidden) => " ".repeat(hidden.length));
+    const source = written.replace(/<!--(?:(?!<!--).)*?-->|(?:\[[^[\]]*\]\()?https?:\S+/gs, (hidden) =>
+      " ".repeat(hidden.length),
+    );
     const isAware = AWARE.test(source) || undefined;
     return matches(CITATION, source).flatMap(({ index, groups = {} }) => {
       const { number, file: target = "" } = groups;

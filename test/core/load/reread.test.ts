@@ -62,9 +62,7 @@ const bullets = Array.from({ length: 5 }, (_, at) => `- key${at}: see \`src/b${a
 const mixed = `## Project State\n\n${bullets}\n## Stack\n\n${bullets.replaceAll("see", "use")}${facts("one")}`;
 
 test("bullets that are no facts are passed over too, while the text around the lists is the same", async () => {
-  const keysRead = async (after) =>
-    (await textsReadFor(mixed, after))
-.at(-1).replace(/key(\d)|./gs, "$1");
+  const keysRead = async (after) => (await textsReadFor(mixed, after)).at(-1).replace(/key(\d)|./gs, "$1");
   expect(await keysRead(mixed.replace("<!-- id: one-0", "More.\n  <!-- id: one-0"))).toBe("");
   expect(await keysRead(mixed.replace("Project State", "Keys"))).toBe("0123401234");
 });

@@ -1,53 +1,38 @@
 import type { FileChange, Past, PastCommit } from "../../host/past.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
-import { groupBy } from "../../model/lists.ts";
 import type { NameInFile, StaleName } from "../../model/name.ts";
 import { digestOf } from "../../model/words.ts";
 import { type Event, withFates } from "./fate.ts";
+import { keyOf, type Proved } from "./learned.ts";
 import { rewritten } from "./paths.ts";
 import { withoutExcuses } from "./presence.ts";
 import { type Proof, prove } from "./proof.ts";
-import { findWritings, followAcross, saysItExists, type Trail } from "./writings.ts";
-
-/** What history said of the mentions that it proved stale, by their keys. It holds for one commit and one set of files. */
-export interface Proved {
-  version: string;
-  mentions: Record<string, Omit<Proof, "name"> & { fate?: Pick<StaleName, "was" | "removedBy" | "movedTo"> }>;
-}
+import { findWritings, saysItExists, type Trail } from "./writings.ts";
 
 export interface HistoryAnswer {
   stale: StaleName[];
   /** The name was not there when its line was written. */
   unproved: Trail[];
-  /** The line was reworded from one that an earlier run has cleared. */
-  settled: Trail[];
   proved: Proved;
 }
 
-/** Tells one mention of a name from another, wherever in its file the line stands. */
-export function keyOf({ file, name, wording }: Trail): string {
-  return `${file} ${name.kind} ${name.form} ${name.text} ${digestOf(wording.line)}`;
-}
-
-/** Judges names that do not resolve. git is asked only about those on which earlier runs have no word. */
+/** Judges committed names that do not resolve. git is asked only about those on which earlier runs have no word. */
 export async function askHistory(
   layer: OpenLayer,
   past: Past,
   head: string,
   suspects: Trail[],
-  { homes, cleared, proved: before }: { homes?: string[]; cleared: Set<string>; proved?: Proved },
+  { homes, proved: before }: { homes?: string[]; proved?: Proved },
 ): Promise<HistoryAnswer> {
   const exists = (path: string): boolean => layer.source.missing([path]).length === 0;
-  const uncommitted = past.uncommitted(head);
+  const uncommitted = past.uncommitted() ?? [];
   const comeOrGone = uncommitted.filter((change) => !change.before || !change.after).map(({ path }) => path);
   const version = `${head} ${digestOf(comeOrGone.join("\n"))}`;
   const known = before?.version === version ? before.mentions : {};
 
-  // A line that was only rewrapped since the last commit is often one that an earlier run has judged.
-  const committed = followAcross(past, suspects, uncommitted);
-  const keys = new Map(committed.map((trail) => [trail.name, keyOf(trail)]));
+  const keys = new Map(suspects.map((trail) => [trail.name, keyOf(trail)]));
   const key = (name: NameInFile): string => keys.get(name) ?? "";
-  const recalled = committed.flatMap(({ name }) => {
+  const recalled = suspects.flatMap(({ name }) => {
     const mention = known[key(name)];
     return mention ? { ...mention, name } : [];
   });
@@ -61,11 +46,9 @@ export async function askHistory(
     else stale.push({ ...name, ...fate, replacement: fate.movedTo && rewritten(name, fate.was, fate.movedTo) });
   }
 
-  const open = committed.filter(({ name }) => !known[key(name)] || reopened.has(name));
-  const byCleared = groupBy(open, ({ name }) => cleared.has(key(name)));
-  const [settled = [], trails = []] = [byCleared.get(true), byCleared.get(false)];
+  const trails = suspects.filter(({ name }) => !known[key(name)] || reopened.has(name));
   const proved = { version, mentions };
-  if (trails.length === 0) return { stale, unproved: [], settled, proved };
+  if (trails.length === 0) return { stale, unproved: [], proved };
 
   findWritings(past, trails, head, homes);
   const { proofs, commits } = await proveAll(past, trails, head, uncommitted);
@@ -79,7 +62,7 @@ export async function askHistory(
     if (removedBy !== "change") mentions[key(name)] = { ...proof, fate: was ? { was, removedBy, movedTo } : undefined };
   }
   const names = new Set(proofs.map(({ name }) => name));
-  return { stale: [...stale, ...found], unproved: trails.filter(({ name }) => !names.has(name)), settled, proved };
+  return { stale: [...stale, ...found], unproved: trails.filter(({ name }) => !names.has(name)), proved };
 }
 
 /** A commit is sometimes dated before its parent. */

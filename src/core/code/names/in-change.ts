@@ -53,7 +53,7 @@ function brokenBy(layer: OpenLayer, comparison: Comparison, names: NameInFile[],
   if (lost.length === 0) return [];
 
   const suspects = lost.map(({ name }) => name);
-  const paths = source.tracked?.() ?? [];
+  const paths = new Set(source.tracked?.());
   const sought = suspects.filter(({ kind }) => kind !== "path");
   const listed = sought.length > 0 ? source.code.list([""]) : new Map();
   // What leaves one file has most often moved to another of the same change.

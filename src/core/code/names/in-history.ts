@@ -1,29 +1,27 @@
 import { join, posix } from "node:path";
 import { type Past, pastOf } from "../../host/past.ts";
+import { commonDir } from "../../host/repository.ts";
 import { type Stamps, stampsOf } from "../../host/stamps.ts";
-import type { Cache } from "../../load/host/cache.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
-import type { CodeFile } from "../../model/code.ts";
-import { MemlintError } from "../../model/errors.ts";
-import { groupBy } from "../../model/lists.ts";
 import type { NameCheck, NameInFile } from "../../model/name.ts";
-import type { FileSource } from "../../model/source.ts";
 import { maskSubjects } from "../subjects.ts";
-import { askHistory, keyOf, type Proved } from "./ask-history.ts";
-import { canDefine, isCode, isTestFile } from "./definitions.ts";
+import { askHistory } from "./ask-history.ts";
+import { keyOf, type Learned, recall, remember } from "./learned.ts";
 import { unresolvedAmong } from "./paths.ts";
-import { findWitnesses } from "./presence.ts";
-import { homesOf, trailsOf } from "./writings.ts";
+import { type Witnesses, witnessesOf } from "./witnesses.ts";
+import { followAcross, homesOf, type Trail, trailsOf } from "./writings.ts";
 
-/** What earlier runs have learned. */
-interface Learned {
-  /** The mentions of names that were not there when they were written, such as examples. That can never change. */
-  cleared: string[];
-  /** For each symbol and script, a file that has it, and that file's version. */
-  witnesses: [name: string, path: string, version: string | undefined][];
-  proved?: Proved;
-  /** The symbols and scripts that are gone, and the version of each file that was searched for them. */
-  absent?: { names: string[]; versions: Record<string, string | undefined> };
+/** One check under way. */
+interface Inquiry {
+  layer: OpenLayer;
+  past: Past;
+  learned: Learned | undefined;
+  witnesses: Witnesses;
+  /** The keys of each mention: as it stands, and as it was committed. */
+  keys: Map<Trail, string[]>;
+  /** The mentions that earlier runs have cleared, and those that this one keeps for the next, with their names. */
+  known: Map<string, string>;
+  cleared: Map<string, string>;
 }
 
 /** Proves names stale from the project's history. The answer holds while the `stamps` and the list of files do. */
@@ -33,95 +31,103 @@ export async function checkInHistory(
 ): Promise<{ check: NameCheck; stamps?: Stamps }> {
   const { root, repository, source, caches } = layer;
   const since = Date.now();
-  if (!repository) return { check: withoutGit(layer, names) };
   const past = pastOf(root);
   const cache = caches.files.beside("names");
-  const [learned] = cache.get<Learned>("learned", "") ?? [];
+  const learned = recall(cache);
   // A first run finds out here whether git works. A later one often has nothing to ask it.
-  const firstHead = learned ? undefined : headOf(past);
-  if (firstHead === "unknown") return { check: withoutGit(layer, names) };
+  if (!repository || (!learned && !past.works())) return { check: withoutGit(layer, names) };
 
-  const files = source.code.list([""]);
-  let byKind: Map<boolean, string[]> | undefined;
-  const codeOfKind = (isMain: boolean) => (): string[] => {
-    byKind ??= groupBy(
-      [...files.keys()].filter((path) => isCode(path) && !source.files.has(path)),
-      (path) => canDefine(path) && !isTestFile(path),
-    );
-    return byKind.get(isMain) ?? [];
-  };
-  const [mainCode, otherCode] = [codeOfKind(true), codeOfKind(false)];
-  const kept = unchangedWitnesses(files, names, learned);
-  const trails = trailsOf(source, unresolvedAmong(names, files.keys(), kept));
-  const keys = new Map(trails.map((trail) => [trail, keyOf(trail)]));
-  const cleared = new Set(learned?.cleared);
-  const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
+  const witnesses = witnessesOf(source, names, learned);
+  const trails = trailsOf(source, unresolvedAmong(names, source.code.list([""]), witnesses.found));
+  const known = new Map(learned?.cleared);
+  const inquiry: Inquiry = { layer, past, learned, witnesses, known, keys: new Map(), cleared: new Map() };
+  const open = uncleared(inquiry, trails);
+  const suspects = await suspectsAmong(inquiry, open);
+  if (!suspects) return { check: past.works() ? { stale: [] } : withoutGit(layer, names) };
+  const { check, proved } = await judge(inquiry, suspects, learned ? undefined : homesOf(open));
+  const found = witnesses.learned(check.stale);
+  remember(cache, { cleared: [...inquiry.cleared], ...found, proved });
 
-  // A first run nearly always needs the history, so git gathers it while the code is searched.
-  const homes = firstHead && open.length > 0 ? homesOf(open) : undefined;
-  const gathered =
-    firstHead &&
-    homes &&
-    past.ahead(() => [past.log([firstHead.hash], { paths: homes }), past.uncommitted(firstHead.hash)]);
-  const sought = open.map(({ name }) => name).filter(({ kind }) => kind !== "path");
-  const witnesses = new Map([...kept, ...newWitnesses(source, files, sought, learned, mainCode)]);
-  await gathered;
-  const suspects = open.filter(({ name }) => name.kind === "path" || !witnesses.has(name.text));
-
-  const head = suspects.length > 0 ? (firstHead ?? headOf(past)) : undefined;
-  if (head === "unknown") return { check: withoutGit(layer, names) };
-  // Before the first commit nothing can have gone.
-  if (!head && suspects.length > 0) return { check: { stale: [] } };
-  const answer =
-    head && (await askHistory(layer, past, head.hash, suspects, { homes, cleared, proved: learned?.proved }));
-  const { stale: lost = [], unproved: doubted = [], settled = [], proved } = answer ?? {};
-
-  // Tests and settings are often most of a project. They keep a name alive too, which matters only where history has not cleared it.
-  const isIncomplete = head?.isShallow || past.isPartial();
-  const uncleared = [...lost, ...(isIncomplete ? doubted.map(({ name }) => name) : [])].filter(
-    ({ kind }) => kind !== "path",
-  );
-  for (const [name, path] of newWitnesses(source, files, uncleared, learned, otherCode)) witnesses.set(name, path);
-  const isGone = ({ kind, text }: NameInFile): boolean => kind === "path" || !witnesses.has(text);
-  const [stale, unproved] = [lost.filter(isGone), doubted.filter(({ name }) => isGone(name))];
-  await maskSubjects(lost.flatMap(({ removedBy }) => (typeof removedBy === "object" ? removedBy : [])));
-
-  const isCutOff =
-    head?.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
-  const isPartial = past.isPartial() && suspects.some(({ name }) => isGone(name));
-  const missingHistory = isPartial ? "partial" : isCutOff ? "shallow" : undefined;
-  for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) cleared.add(keys.get(trail) ?? "");
-  for (const trail of settled) cleared.add(keys.get(trail) ?? "");
-  const absent = [...new Set(stale.flatMap(({ kind, text }) => (kind === "path" ? [] : text)))];
-  const code = absent.length > 0 ? [...mainCode(), ...otherCode()] : undefined;
-  remember(cache, learned, {
-    cleared: [...new Set([...keys.values(), ...settled.map(keyOf)])].filter((key) => cleared.has(key)),
-    witnesses: [...witnesses].map(([name, path]) => [name, path, files.get(path)?.version]),
-    proved: isIncomplete ? undefined : proved,
-    absent: code && {
-      names: absent,
-      versions: Object.fromEntries(code.map((path) => [path, files.get(path)?.version])),
-    },
-  });
-
+  const ofHead = ["HEAD", "logs/HEAD"].map((name) => join(repository.gitDir, name));
   // A symbol that is gone may come back in any file.
-  const watched = code ?? new Set(witnesses.values());
-  const ofHead = head
-    ? [head.shallowFile, join(repository.gitDir, "HEAD"), join(repository.gitDir, "logs", "HEAD")]
-    : [];
-  return {
-    check: { stale, missingHistory },
-    stamps: stampsOf(root, [...ofHead, ...watched], since),
-  };
+  const watched = found.absent ? witnesses.code() : new Set(witnesses.found.values());
+  const shallow = join(commonDir(repository.gitDir), "shallow");
+  return { check, stamps: stampsOf(root, [...(open.length > 0 ? [shallow, ...ofHead] : []), ...watched], since) };
 }
 
-function headOf(past: Past): ReturnType<Past["head"]> | "unknown" {
-  try {
-    return past.head();
-  } catch (error) {
-    if (error instanceof MemlintError) return "unknown";
-    throw error;
+/** The mentions that no earlier run has cleared, in the wording that they have reached. */
+function uncleared(inquiry: Inquiry, trails: Trail[]): Trail[] {
+  return trails.filter((trail) => {
+    const key = keyOf(trail);
+    inquiry.keys.set(trail, [...(inquiry.keys.get(trail) ?? []), key]);
+    if (inquiry.known.has(key)) clear(inquiry, trail);
+    return !inquiry.known.has(key);
+  });
+}
+
+function clear({ keys, cleared }: Inquiry, trail: Trail): void {
+  for (const key of keys.get(trail) ?? []) cleared.set(key, trail.name.text);
+}
+
+/**
+ * The mentions that history has to judge: they are committed, and the source code lacks their name. Each is taken back to
+ * its committed wording. Nothing if there is no commit to compare with.
+ */
+async function suspectsAmong(inquiry: Inquiry, open: Trail[]): Promise<Trail[] | undefined> {
+  const { past, learned, witnesses, known } = inquiry;
+  // A line that was only rewrapped since the last commit is often one that an earlier run has cleared.
+  const committed = (trails: Trail[]): Trail[] | undefined => {
+    const changes = trails.length > 0 ? past.uncommitted() : [];
+    return changes && uncleared(inquiry, followAcross(past, trails, changes));
+  };
+  const unwitnessed = (trails: Trail[]): Trail[] => {
+    witnesses.search(
+      trails.map(({ name }) => name),
+      "source",
+    );
+    return trails.filter(({ name }) => name.kind === "path" || !witnesses.found.has(name.text));
+  };
+
+  // Where git has to be asked anyway, its answer spares most of the search.
+  const missing = new Set(known.values());
+  if (learned && open.some(({ name }) => name.kind === "path" || missing.has(name.text))) {
+    const older = committed(open);
+    return older && unwitnessed(older);
   }
+  // A first run nearly always needs the history, so git gathers it while the code is searched.
+  const head = !learned && open.length > 0 && past.head();
+  const gathered = head && past.ahead(() => [past.log([head.hash], { paths: homesOf(open) }), past.uncommitted()]);
+  const left = unwitnessed(open);
+  await gathered;
+  return committed(left);
+}
+
+async function judge(
+  inquiry: Inquiry,
+  suspects: Trail[],
+  homes: string[] | undefined,
+): Promise<{ check: NameCheck; proved?: Learned["proved"] }> {
+  const { layer, past, learned, witnesses } = inquiry;
+  const head = suspects.length > 0 ? past.head() : undefined;
+  if (!head) return { check: { stale: [] } };
+  const answer = await askHistory(layer, past, head.hash, suspects, { homes, proved: learned?.proved });
+
+  // Tests and settings are often most of a project. They keep a name alive too, which matters only where history has not cleared it.
+  const isIncomplete = head.isShallow || past.isPartial();
+  witnesses.search([...answer.stale, ...(isIncomplete ? answer.unproved.map(({ name }) => name) : [])], "rest");
+  const isGone = ({ kind, text }: NameInFile): boolean => kind === "path" || !witnesses.found.has(text);
+  const unproved = answer.unproved.filter(({ name }) => isGone(name));
+  await maskSubjects(answer.stale.flatMap(({ removedBy }) => (typeof removedBy === "object" ? removedBy : [])));
+
+  const isCutOff =
+    head.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
+  const isPartial = past.isPartial() && suspects.some(({ name }) => isGone(name));
+  const missingHistory = isPartial ? "partial" : isCutOff ? "shallow" : undefined;
+  for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) clear(inquiry, trail);
+  return {
+    check: { stale: answer.stale.filter(isGone), missingHistory },
+    proved: isIncomplete ? undefined : answer.proved,
+  };
 }
 
 /** All that can be said without git is that every path leads somewhere. */
@@ -131,47 +137,4 @@ function withoutGit({ source }: OpenLayer, names: NameInFile[]): NameCheck {
   const isOpen = (name: NameInFile): boolean =>
     name.form !== "link" && (name.kind !== "path" || waysOf(name).every((path) => missing.has(path)));
   return { stale: [], missingHistory: names.some(isOpen) ? "no-git" : undefined };
-}
-
-/** The witnesses from the last run whose files have not changed. */
-function unchangedWitnesses(
-  files: Map<string, CodeFile>,
-  names: NameInFile[],
-  learned: Learned | undefined,
-): Map<string, string> {
-  const texts = new Set(names.map(({ text }) => text));
-  const kept = learned?.witnesses.filter(
-    ([name, path, version]) => version && texts.has(name) && files.get(path)?.version === version,
-  );
-  return new Map(kept?.map(([name, path]) => [name, path]));
-}
-
-/** Searches the code, first where each name was last seen. A name that was gone can be back only in a changed file. */
-function newWitnesses(
-  source: FileSource,
-  files: Map<string, CodeFile>,
-  sought: NameInFile[],
-  learned: Learned | undefined,
-  among: () => string[],
-): Map<string, string> {
-  if (sought.length === 0) return new Map();
-  const texts = new Set(sought.map(({ text }) => text));
-  const likely = new Set(learned?.witnesses.flatMap(([name, path]) => (texts.has(name) ? path : [])));
-  const code = [...new Set([...among().filter((path) => likely.has(path)), ...among()])];
-  const { names = [], versions = {} } = learned?.absent ?? {};
-  const gone = new Set(names);
-  const hasChanged = (path: string): boolean => !versions[path] || versions[path] !== files.get(path)?.version;
-  const search = (paths: string[], wasGone: boolean): Map<string, string> =>
-    findWitnesses(
-      source.code,
-      paths,
-      sought.filter(({ text }) => gone.has(text) === wasGone),
-    );
-  return new Map([...search(code, false), ...search(gone.size > 0 ? code.filter(hasChanged) : [], true)]);
-}
-
-function remember(cache: Cache, before: Learned | undefined, learned: Learned): void {
-  if (JSON.stringify(before) === JSON.stringify(learned)) return;
-  cache.set("learned", "", [learned, ""]);
-  cache.save();
 }

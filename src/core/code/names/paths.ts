@@ -100,17 +100,19 @@ export function isInOwnPackage({ file, text }: NameInFile, path: string): boolea
 /** The names that lead to none of the paths. A symbol or a script that has a witness in the code is resolved too. */
 export function unresolvedAmong(
   names: NameInFile[],
-  paths: Iterable<string>,
+  files: { has(path: string): boolean; keys(): Iterable<string> },
   witnesses: Map<string, string>,
 ): NameInFile[] {
+  // Most paths are given from the root.
+  const open = names.filter(({ kind, text }) => !(kind === "path" ? files : witnesses).has(text));
   const hitsOf = pathIndex(
-    names.filter(({ kind }) => kind === "path"),
-    paths,
+    open.filter(({ kind }) => kind === "path"),
+    files.keys(),
     (path) => path,
   );
   const leadsSomewhere = (name: NameInFile): boolean => {
     const [fromFile = [], fromRoot = [], tails = []] = hitsOf(name);
     return fromFile.length > 0 || fromRoot.length > 0 || tails.some(({ path }) => isInOwnPackage(name, path));
   };
-  return names.filter((name) => (name.kind === "path" ? !leadsSomewhere(name) : !witnesses.has(name.text)));
+  return open.filter((name) => name.kind !== "path" || !leadsSomewhere(name));
 }
