@@ -8,7 +8,6 @@ import { verifySettings } from "../src/verify/options.ts";
 import { bundleCli } from "./bundle-cli.ts";
 import { noticesFor } from "./notices.ts";
 import { emitTypes } from "./types.ts";
-import { warmUp } from "./warm-up.ts";
 
 /** Caches are keyed on this, so that no result outlives the code that made it. */
 function sourceHash(): string {
@@ -59,4 +58,3 @@ writeFileSync(
   `${JSON.stringify(jsonSchema({ rules: ruleNames, verify: verifySettings }), null, 2)}\n`,
 );
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(Object.keys({ ...cli.inputs, ...page.metafile.inputs })));
-warmUp("dist/cli/memlint.cjs");

@@ -1,6 +1,7 @@
 import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { compileBundle } from "../src/cli/host/bundle.ts";
 import { asciiOnly } from "../src/core/model/words.ts";
 
 /** Heavy, rarely needed and free of shared state, so each gets a file that the main bundle never reads. */
@@ -52,6 +53,7 @@ export async function bundleCli(outdir: string, shared: BuildOptions): Promise<M
     ...shared,
     entryPoints: {
       memlint: "src/cli/launch.ts",
+      lint: "src/cli/lint-only.ts",
       main: "src/cli/main.ts",
       remark: "src/core/parse/remark.ts",
       entities: "decode-named-character-reference",
@@ -66,8 +68,10 @@ export async function bundleCli(outdir: string, shared: BuildOptions): Promise<M
     metafile: true,
   });
   // esbuild leaves non-ASCII in regular expressions. Without any, the launcher need not decode these.
-  for (const file of ["main.cjs", "remark.cjs"].map((name) => join(outdir, name)))
+  for (const file of ["lint.cjs", "main.cjs", "remark.cjs"].map((name) => join(outdir, name)))
     writeFileSync(file, asciiOnly(readFileSync(file, "utf8")));
+  // The other commands get their compiled code when they first run, which keeps the package small.
+  for (const name of ["lint", "remark"]) compileBundle(outdir, name);
   chmodSync(join(outdir, "memlint.cjs"), 0o755);
   return metafile;
 }

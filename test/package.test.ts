@@ -39,7 +39,7 @@ test("the package is small, pulls in nothing, and has all that its commands read
 });
 
 test("compiled code from another version of Node is replaced", () => {
-  const code = "node_modules/memlint/dist/cli/main.code";
+  const code = "node_modules/memlint/dist/cli/lint.code";
   consumer.write({ [code]: "not from this V8" });
   expect(consumer.run(installed, []).stdout).toContain("12 live facts");
   expect(consumer.read(code).length).toBeGreaterThan(10_000);

@@ -4,7 +4,10 @@ import type * as cli from "./main.ts";
 
 // A hook started by an editor often gets an older Node than the terminal has, and would fail in an obscure way.
 if (typeof process.getBuiltinModule === "function") {
-  void loadBundle<typeof cli>("main").main(process.argv.slice(2));
+  const given = process.argv.slice(2);
+  const isBare = given.length === 0 || /^(?!(?:-h|--help|-V|--version)$)-/.test(given[0] ?? "");
+  const args = isBare ? ["lint", ...given] : given;
+  void loadBundle<typeof cli>(args[0] === "lint" && !args.includes("--fix") ? "lint" : "main").main(args);
 } else {
   console.error(`memlint needs Node 20.19, or 22.12 or later. ${process.execPath} is ${process.version}.`);
   process.exitCode = 2;

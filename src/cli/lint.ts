@@ -9,7 +9,6 @@ import type { Diagnosis, Summary } from "../core/model/finding.ts";
 import { BASELINE, CONTINUITY } from "../core/model/layout.ts";
 import type { OptionTable, ValuesOf } from "../core/model/options.ts";
 import { isNote } from "../core/model/roles.ts";
-import { printable } from "../core/model/terminal.ts";
 import { listed, plural } from "../core/model/words.ts";
 import { type LintOptions, lint } from "../lint/commands.ts";
 import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
@@ -18,7 +17,7 @@ import { verdictOf } from "../lint/verdict.ts";
 import { declare, type OutputFlags } from "./flags.ts";
 import { modeUnderPreCommit } from "./host/pre-commit.ts";
 import { writeNote } from "./host/terminal.ts";
-import { print, runAndPrint } from "./print.ts";
+import { print } from "./print.ts";
 
 const otherModes = ["staged", "range", "scanFiles"];
 
@@ -43,24 +42,18 @@ const flagTable = {
   },
 } as const satisfies OptionTable;
 
-type LintFlags = ValuesOf<typeof flagTable> & LintOptions & OutputFlags;
+export type LintFlags = ValuesOf<typeof flagTable> & LintOptions & OutputFlags;
 
-export function declareLint(program: Program): void {
-  declare(program, { ...lint.declaration, options: { ...lint.declaration.options, ...flagTable } }, runLint);
+export function declareLint(program: Program, run = runLint): void {
+  declare(program, { ...lint.declaration, options: { ...lint.declaration.options, ...flagTable } }, run);
 }
 
-async function runLint(flags: LintFlags): Promise<void> {
-  const { root, cache, rules, dryRun } = flags;
-  if (dryRun && !flags.fix) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
-  if (dryRun) return runAndPrint((await import("../write/commands/fix.ts")).fix.declaration, flags);
+export async function runLint(flags: LintFlags): Promise<void> {
+  const { root, cache } = flags;
+  if (flags.dryRun) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
   if (flags.scanFiles) {
     const scan = await (await import("../lint/scan-files.ts")).scanFiles(flags.scanFiles, root);
     return report(flags, scan.root, scan);
-  }
-  if (flags.fix) {
-    const { note, isRefused } = await (await import("../write/fix-findings.ts")).fixBeforeLint({ root, cache, rules });
-    if (note) writeNote(printable(note));
-    if (isRefused) process.exitCode = 1;
   }
   if (flags.writeBaseline) {
     const { writeBaseline } = await import("../lint/baseline.ts");

@@ -2,7 +2,7 @@ import type { Problem } from "../model/layer.ts";
 
 /** One problem for each conflict. A bare `=======` is a heading's underline, so it never counts alone. */
 export function readConflicts(source: string, isFenced: (line: number) => boolean): Problem[] {
-  if (!/<{7}|>{7}|\|{7}/.test(source)) return [];
+  if (!/<<<<<<<|>>>>>>>|\|\|\|\|\|\|\|/.test(source)) return [];
   const problems: Problem[] = [];
   let isOpen = false;
   source.split("\n").forEach((text, at) => {

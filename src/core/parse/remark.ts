@@ -45,6 +45,9 @@ const processor = unified()
   .use(remarkGfm, { singleTilde: false })
   .freeze();
 
+// GFM also looks for bare web addresses in each finished tree.
+for (const extension of processor.data("fromMarkdownExtensions")?.flat() ?? []) extension.transforms = [];
+
 const BLOCK_TYPES: Partial<Record<Nodes["type"], Block["type"]>> = {
   heading: "heading",
   listItem: "item",

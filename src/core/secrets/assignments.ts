@@ -79,6 +79,7 @@ const valueThenKey =
 
 /** `{ "value": …, "key": … }`, which some exports write in that order. */
 export function reversedPairs(text: string): Span[] {
+  if (!text.includes("value")) return [];
   return matches(valueThenKey, text).flatMap(({ 0: whole, 1: value = "", 2: key = "", index }) => {
     const shift = index + whole.indexOf(value, "value".length) - `${key}="`.length;
     return assignedSecrets(`${key}="${value}"`, "configuration").map(({ start, end, kind }) => ({

@@ -42,11 +42,11 @@ export function logins(text: string): Span[] {
       isSecret(value) ? spanOf(index + whole.lastIndexOf(value), value, kind) : [],
     );
   const isLiteral = (value: string): boolean => isPassword(value, "literal");
+  const hasUrl = text.includes("://");
   return [
-    ...find(urlLogin, "a password in a URL", isLiteral),
-    ...unescapedPasswords(text),
+    ...(hasUrl ? [...find(urlLogin, "a password in a URL", isLiteral), ...unescapedPasswords(text)] : []),
     ...find(commandLogin, "a password", isLiteral),
-    ...find(urlToken, "an access token", isToken),
+    ...(hasUrl ? find(urlToken, "an access token", isToken) : []),
     ...(text.includes("login ") ? find(netrcLogin, "a password", isLiteral) : []),
     ...find(sqlLogin, "a password", isLiteral),
     ...(text.includes("Bearer ") ? find(bearer, "an Authorization value", isToken) : []),

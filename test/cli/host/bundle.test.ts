@@ -5,16 +5,16 @@ import { checkout, project } from "../../support/project.ts";
 
 /** A copy of the launcher beside a small bundle, which has run once and so has left its compiled code. */
 function installation() {
-  const folder = project({ "main.cjs": 'module.exports.main = () => console.log("first");' });
+  const folder = project({ "lint.cjs": 'module.exports.main = () => console.log("first");' });
   cpSync(join(checkout, "dist/cli/memlint.cjs"), folder.path("memlint.cjs"));
   const run = () => folder.run(process.execPath, ["memlint.cjs"]);
   run();
-  return { folder, run, codeFile: folder.path("main.code") };
+  return { folder, run, codeFile: folder.path("lint.code") };
 }
 
 test("a changed bundle of the same length runs, not the code compiled from the old one", () => {
   const { folder, run } = installation();
-  folder.replace("main.cjs", "first", "other");
+  folder.replace("lint.cjs", "first", "other");
   expect([run().stdout, run().stdout]).toEqual(["other\n", "other\n"]);
 });
 

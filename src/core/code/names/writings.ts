@@ -3,7 +3,8 @@ import { groupBy } from "../../model/lists.ts";
 import { type NameInFile, writtenOf } from "../../model/name.ts";
 import { HOMES, roleFinder } from "../../model/roles.ts";
 import { type FileSource, readOne } from "../../model/source.ts";
-import { notePageOf, type Page, sameWording, tellsOfEnd, type Wording } from "./wording.ts";
+import { type Page, pageOf } from "./page.ts";
+import { sameWording, tellsOfEnd, type Wording } from "./wording.ts";
 
 /** One mention of a name, followed back through the versions of the memory files. */
 export interface Trail {
@@ -19,7 +20,7 @@ export interface Trail {
 export function trailsOf(source: FileSource, names: NameInFile[]): Trail[] {
   return [...groupBy(names, ({ file }) => file)].flatMap(([file, own]) => {
     const content = readOne(source, file);
-    const lines = "fault" in content ? [] : notePageOf(content).text().split("\n");
+    const lines = "fault" in content ? [] : pageOf(content).bytes.split("\n");
     return own.map((name) => {
       const wording = { written: writtenOf(name), line: lines[name.line - 1] ?? "", offset: name.column - 1 };
       return { name, file, wording, writings: [] };
@@ -73,18 +74,17 @@ export function findWritings(past: Past, trails: Trail[], head: string, homes = 
     if (rest.length > 0) followInFiles(past, rest, past.log(starts, { paths: files, onlyMerges: true }));
     // Where a line first shows in its file, it may have come from another one.
     const sources = new Map([...new Set(ended.values())].map((commit) => [commit, sourcesIn(commit.changes)]));
+    const others = new Map(
+      [...ended].map(([trail, commit]) => [
+        trail,
+        sources.get(commit)?.filter(({ path }) => path !== trail.file) ?? [],
+      ]),
+    );
     const pages = pagesOf(
       past,
-      [...sources.values()].flat().map(({ before }) => before),
+      [...others.values()].flat().map(({ before }) => before),
     );
-    const moved = [...ended].filter(([trail, commit]) =>
-      moveTo(
-        trail,
-        (sources.get(commit) ?? []).filter(({ path }) => path !== trail.file),
-        pages,
-      ),
-    );
-    open = moved.map(([trail]) => trail);
+    open = [...others].flatMap(([trail, changes]) => (moveTo(trail, changes, pages) ? trail : []));
   }
   for (const same of copies.values()) {
     const writings = [...new Set(same.flatMap((copy) => copy.writings))];
@@ -169,7 +169,7 @@ function pagesOf(past: Past, blobs: (string | undefined)[]): Pages {
   const pages = new Map<string, Page>();
   return (blob = "") => {
     const content = contents.get(blob);
-    if (content && !pages.has(blob)) pages.set(blob, notePageOf(content));
+    if (content && !pages.has(blob)) pages.set(blob, pageOf(content));
     return pages.get(blob);
   };
 }

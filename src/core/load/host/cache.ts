@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { crc32 } from "node:zlib";
 import { build } from "../../host/package.ts";
 import type { Repository } from "../../host/repository.ts";
 import { asciiOnly } from "../../model/words.ts";
@@ -99,21 +100,18 @@ function addRow({ rows, newest }: Stored, key: string, version: string, entry: C
   return row;
 }
 
-function padded(size: number): number {
-  return (size + 3) & ~3;
-}
-
 /** The JSON is ASCII and the prose UTF-16, which are the forms that V8 takes over without decoding. */
 function batchOf(rows: Row[], isAddition: boolean): Buffer {
   const json = asciiOnly(
     JSON.stringify(rows.flatMap(({ key, version, entry }) => [key, version, entry[0], entry[1].length])),
   );
   const prose = rows.map(({ entry }) => entry[1]).join("");
-  const bytes = Buffer.alloc(padded(HEADER + prose.length * 2 + json.length));
+  const bytes = Buffer.allocUnsafe(HEADER + prose.length * 2 + json.length);
   bytes.write(json, HEADER + bytes.write(prose, HEADER, "utf16le"), "latin1");
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  words.set([Number(isAddition), json.length, prose.length * 2], 1);
-  words[0] = checksum(words, 1, words.length);
+  bytes.writeUInt32LE(Number(isAddition), 4);
+  bytes.writeUInt32LE(json.length, 8);
+  bytes.writeUInt32LE(prose.length * 2, 12);
+  bytes.writeUInt32LE(crc32(bytes.subarray(4)));
   return bytes;
 }
 
@@ -123,38 +121,22 @@ function read(file: string | undefined): Stored {
   try {
     const bytes = file ? readFileSync(file) : undefined;
     if (bytes?.toString("latin1", 0, STAMP.length) !== STAMP) return stored;
-    const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
     for (let start = STAMP.length; start < bytes.length; ) {
-      const [sum, isAddition, jsonSize = 0, proseSize = 0] = words.subarray(start / 4, start / 4 + 4);
-      const jsonStart = start + HEADER + proseSize;
-      const end = padded(jsonStart + jsonSize);
-      if (end <= start || end > bytes.length || sum !== checksum(words, start / 4 + 1, end / 4))
-        return { ...stored, spare: 0 };
+      const word = (at: number): number => (start + HEADER > bytes.length ? 0 : bytes.readUInt32LE(start + at * 4));
+      const jsonStart = start + HEADER + word(3);
+      const end = jsonStart + word(2);
+      if (end > bytes.length || word(0) !== crc32(bytes.subarray(start + 4, end))) return { ...stored, spare: 0 };
 
       const prose = bytes.toString("utf16le", start + HEADER, jsonStart);
-      const cells = JSON.parse(bytes.toString("latin1", jsonStart, jsonStart + jsonSize)) as unknown[];
+      const cells = JSON.parse(bytes.toString("latin1", jsonStart, end)) as unknown[];
       for (let at = 0, from = 0; at < cells.length; at += 4) {
         const to = from + (cells[at + 3] as number);
         addRow(stored, cells[at] as string, cells[at + 1] as string, [cells[at + 2], prose.slice(from, to)], false);
         from = to;
       }
-      stored.spare += isAddition ? start - end : (end - start) / 4;
+      stored.spare += word(1) ? start - end : (end - start) / 4;
       start = end;
     }
   } catch {}
   return stored;
-}
-
-/** Guards against damage, not against an attacker. node:crypto and node:zlib each take longer to load than this to run. */
-function checksum(words: Int32Array, from: number, to: number): number {
-  let even = to - from;
-  let odd = 0;
-  let at = from;
-  // Two sums and four words a turn, since most of a small cache is checked before V8 has compiled this loop.
-  for (; at + 3 < to; at += 4) {
-    even = Math.imul(Math.imul(even, 31) ^ (words[at] as number), 31) ^ (words[at + 1] as number);
-    odd = Math.imul(Math.imul(odd, 31) ^ (words[at + 2] as number), 31) ^ (words[at + 3] as number);
-  }
-  for (; at < to; at++) even = Math.imul(even, 31) ^ (words[at] as number);
-  return Math.imul(even, 31) ^ odd;
 }
