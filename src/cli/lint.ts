@@ -4,6 +4,7 @@ import { packageVersion } from "../core/host/package.ts";
 import { findRepository } from "../core/host/repository.ts";
 import { isNoMemory } from "../core/host/root.ts";
 import { maskedLines } from "../core/load/files.ts";
+import { inputsOf } from "../core/load/inputs.ts";
 import { MemlintError } from "../core/model/errors.ts";
 import type { Diagnosis, Summary } from "../core/model/finding.ts";
 import { BASELINE, CONTINUITY } from "../core/model/layout.ts";
@@ -15,6 +16,7 @@ import { type Inspection, inspect, resultOf } from "../lint/lint.ts";
 import { renderFindings, unfolded } from "../lint/report/text.ts";
 import { verdictOf } from "../lint/verdict.ts";
 import { declare, type OutputFlags } from "./flags.ts";
+import { keepRun, startFolder } from "./host/last-run.ts";
 import { modeUnderPreCommit } from "./host/pre-commit.ts";
 import { writeNote } from "./host/terminal.ts";
 import { print } from "./print.ts";
@@ -50,10 +52,12 @@ export function declareLint(program: Program, run = runLint): void {
 
 export async function runLint(flags: LintFlags): Promise<void> {
   const { root, cache } = flags;
+  const since = Date.now();
   if (flags.dryRun) throw new MemlintError("--dry-run goes with --fix. A plain lint writes nothing.");
   if (flags.scanFiles) {
     const scan = await (await import("../lint/scan-files.ts")).scanFiles(flags.scanFiles, root);
-    return report(flags, scan.root, scan);
+    await report(flags, scan.root, scan);
+    return;
   }
   if (flags.writeBaseline) {
     const { writeBaseline } = await import("../lint/baseline.ts");
@@ -62,21 +66,33 @@ export async function runLint(flags: LintFlags): Promise<void> {
   const inspection = await inspect(flags.staged ? { ...flags, ...modeUnderPreCommit() } : flags).catch((error) => {
     if (!flags.allowEmpty || !isNoMemory(error)) throw error;
   });
-  if (inspection) await report(flags, inspection.layer.root, inspection);
+  if (!inspection) return;
+  const { layer, unchecked } = inspection;
+  const output = await report(flags, layer.root, inspection);
+  const stamps = canBeRepeated(flags, unchecked) && inputsOf(layer, startFolder(), since);
+  if (stamps) keepRun({ output, exitCode: Number(process.exitCode ?? 0), root: layer.root, stamps });
+}
+
+/** Whether all that the run did was to print on stdout. */
+function canBeRepeated(
+  { cache, fix, writeBaseline, output, staged }: LintFlags,
+  unchecked: string | undefined,
+): boolean {
+  return cache !== false && !fix && !writeBaseline && !output && !staged && !unchecked;
 }
 
 async function report(
   flags: LintFlags,
   root: string,
   { layer, findings, accepted, unchecked }: Partial<Inspection> & { findings: Diagnosis[] },
-): Promise<void> {
+): Promise<string> {
   const result = resultOf(layer?.graph, findings, unchecked);
   // The other formats have no place to say it.
   if (unchecked && flags.format !== "text" && flags.format !== "json") writeNote(unchecked);
   const { fails, limit } = verdictOf(result.summary, flags);
   if (fails) process.exitCode = 1;
 
-  await print(flags, result, async (colors) => {
+  return print(flags, result, async (colors) => {
     if (flags.format !== "text") return renderForCi(flags.format, findings, root);
     const verbose = flags.verbose === true;
     const sources = new Map<string, string[]>();

@@ -26,16 +26,17 @@ export async function runAndPrint<Options, Result extends object>(
   if (edit) noteFindings(edit);
 }
 
-/** Prints `result` for `--format json`, and otherwise what `render` makes of it. */
+/** Prints `result` for `--format json`, and otherwise what `render` makes of it. It gives what it printed. */
 export async function print(
   { format, output }: OutputFlags,
   result: unknown,
   render: (colors: Colors) => Promise<string>,
-): Promise<void> {
+): Promise<string> {
   const text = format === "json" ? jsonOf(result) : await render(colorsFor(!output && wantsColor()));
   const whole = text === "" || text.endsWith("\n") ? text : `${text}\n`;
   if (output) writeOutputFile(output, whole);
   else writeOut(whole);
+  return whole;
 }
 
 function jsonOf(result: unknown): string {

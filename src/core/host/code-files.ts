@@ -3,7 +3,7 @@ import type { CodeFile, CodeFiles, ProjectPaths } from "../model/code.ts";
 import { MemlintError } from "../model/errors.ts";
 import { isMemoryPath, MAX_FILE_BYTES } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
-import { type Content, type Disk, FAULTS } from "../model/source.ts";
+import { type Content, type Disk, FAULTS, type Seen } from "../model/source.ts";
 import { readDisk } from "./disk-source.ts";
 import { git, tryGit } from "./git.ts";
 import { readBlobs, type Tree } from "./git-source.ts";
@@ -19,6 +19,7 @@ export function codeOnDisk(
   root: string,
   repository: Repository | undefined,
   logs: string[],
+  seen: Seen[],
 ): CodeFiles & Pick<Disk, "usePaths"> {
   /** The blobs of files that a sparse checkout may keep off the disk. */
   const sparse = new Map<string, { blob: string }>();
@@ -30,9 +31,12 @@ export function codeOnDisk(
     const now = Date.now();
     const look = (path: string, isTracked: boolean): void => {
       const stats = statsOf(`${root}/${path}`);
-      if (stats?.isFile()) files.set(path, { version: versionOf(stats, now), isTracked });
-      else files.delete(path);
+      const version = stats && versionOf(stats, now);
+      if (!stats?.isFile()) return void files.delete(path);
+      files.set(path, { version, isTracked });
+      seen.push([[path, version]]);
     };
+    if (!known) seen.push(undefined);
     if (!repository) {
       for (const path of unignoredFiles(root)) look(path, true);
       return files;

@@ -16,7 +16,7 @@ import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY, isSourcePath, MAX_FILE_BYTES, roleOf, SESSIONS, SETTINGS } from "../model/layout.ts";
 import { isAtOrBelow } from "../model/paths.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
-import { type Content, FAULTS, type FileSource, roleAmong } from "../model/source.ts";
+import { type Content, FAULTS, type FileSource, roleAmong, type Seen } from "../model/source.ts";
 import { codeOnDisk } from "./code-files.ts";
 import { tryGit } from "./git.ts";
 import { hiddenBySparseCheckout } from "./git-source.ts";
@@ -40,6 +40,12 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
   const folders = new Set<string>();
   const entries: string[] = [];
   const logs: string[] = [];
+  const seen: Seen[] = [];
+  const look = (path: string): string | undefined => {
+    const version = versionAt(root, path, now);
+    seen.push([[path, version]]);
+    return version;
+  };
   const logsVersion = versionAt(root, SESSIONS, now);
 
   let home: string | undefined;
@@ -65,6 +71,7 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
   };
 
   const addFolder = (folder: string, descend: boolean): void => {
+    look(folder);
     const real = realPath(join(root, folder));
     if (!isAllowed(real)) {
       if (!descend) return;
@@ -123,7 +130,7 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
     }
   };
 
-  const { usePaths, ...code } = codeOnDisk(root, repository, logs);
+  const { usePaths, ...code } = codeOnDisk(root, repository, logs, seen);
   return {
     files,
     roleOf: (path) => roleAmong(included, path, hasLayer),
@@ -136,10 +143,10 @@ export function diskSource(root: string, repository: Repository | undefined): Fi
     missing: (paths) =>
       paths.filter((path) => {
         const absolute = join(path.startsWith("/") ? top : root, path);
-        return pathWithin(top, absolute) !== undefined && !existsSync(absolute);
+        return pathWithin(top, absolute) !== undefined && look(absolute) === "";
       }),
     code,
-    disk: { folders, entries, logsVersion, usePaths },
+    disk: { folders, entries, logsVersion, seen, usePaths },
   };
 }
 

@@ -20,8 +20,8 @@ export interface ProjectFiles {
   stamps?: Stamps;
 }
 
-/** Node looks at about this many files in the time that it takes to start git. */
-const FEW = 1000;
+/** Node looks at about this many files in the time that git takes to start and do the same. */
+const FEW = 3000;
 
 /** The files of the working tree, whether git tracks them yet or not. */
 export async function listProject(root: string, repository: Repository | undefined, disk: Disk): Promise<ProjectFiles> {

@@ -36,6 +36,11 @@ export function commonDir(gitDir: string): string {
   return existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, "utf8").trim()) : gitDir;
 }
 
+/** One of these changes when a commit is made or checked out, or a shallow clone grows. */
+export function headFiles({ gitDir }: Repository): string[] {
+  return [join(gitDir, "HEAD"), join(gitDir, "logs", "HEAD"), join(commonDir(gitDir), "shallow")];
+}
+
 /** The `prefix` of a folder that is given relative to this one. */
 export function prefixOf({ prefix }: Repository, folder: string): string {
   return posix.join(prefix, folder, "/").replace(/^\.?\/$/, "");

@@ -25,9 +25,10 @@ export function stampsOf(root: string, paths: Iterable<string>, since: number): 
   return stamps;
 }
 
-export function stampsHold(root: string, stamps: Stamps): boolean {
+export function stampsHold(root: string, stamps: Iterable<Stamps[number]>): boolean {
   const now = Date.now();
-  return stamps.every(([path, version]) => versionAt(root, path, now) === version);
+  for (const { 0: path, 1: version } of stamps) if (versionAt(root, path, now) !== version) return false;
+  return true;
 }
 
 /** Empty for a path that is not there. */

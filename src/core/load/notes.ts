@@ -23,8 +23,9 @@ export async function addNotes(
     source.include(new Map(await notesAmong(paths, source, globs)));
     return undefined;
   }
-  const { roles, few, listedAt } = await listDisk(place, source, disk, globs);
+  const { roles, few, listedAt, stamps } = await listDisk(place, source, disk, globs);
   source.include(new Map(roles));
+  disk.seen.push(stamps);
   if (few) disk.usePaths(few);
   return listedAt && disk.logsVersion !== undefined ? `${listedAt} ${disk.logsVersion}` : undefined;
 }
@@ -33,6 +34,7 @@ interface Listing {
   roles: [string, Role][];
   few?: ProjectPaths;
   listedAt?: string;
+  stamps?: Stamps;
 }
 
 /** One listing serves notes, names and claims. It outlasts a new log and any edit, however the editor saves. */
@@ -40,13 +42,18 @@ async function listDisk(place: Place, source: FileSource, disk: Disk, globs: Not
   const { root, repository, caches } = place;
   // The configuration is not masked, so its text stays out of the cache.
   const version = [digestOf(JSON.stringify(globs)), process.env.GIT_INDEX_FILE, ...disk.entries].join("//");
-  const [known] = caches.files.get<Listing & { stamps: Stamps }>("listing", version) ?? [];
-  if (known && stampsHold(root, known.stamps)) return known;
+  const [known] = caches.files.get<Listing>("listing", version) ?? [];
+  if (known?.stamps && stampsHold(root, known.stamps)) return known;
 
   const { listProject } = await import("../host/project-files.ts");
   const { paths, few, stamps } = await listProject(root, repository, disk);
-  const listing = { roles: await notesAmong(paths, source, globs), few, listedAt: stamps && String(Date.now()) };
-  if (stamps) caches.files.set("listing", version, [{ ...listing, stamps }, ""]);
+  const listing = {
+    roles: await notesAmong(paths, source, globs),
+    few,
+    stamps,
+    listedAt: stamps && String(Date.now()),
+  };
+  if (stamps) caches.files.set("listing", version, [listing, ""]);
   return listing;
 }
 

@@ -30,6 +30,9 @@ export interface FileSource {
   disk?: Disk;
 }
 
+/** Paths, each with the version that it had when it was looked at. Nothing stands for an answer that rests on no known versions. */
+export type Seen = [path: string, version: string | undefined][] | undefined;
+
 export interface Disk {
   /** The folders of the layer, which were listed just now. */
   folders: Set<string>;
@@ -37,6 +40,8 @@ export interface Disk {
   entries: string[];
   /** It changes when a log comes or goes. Absent if that cannot be told. */
   logsVersion: string | undefined;
+  /** All that has been looked at so far, besides `files`. */
+  seen: Seen[];
   /** Hands `code` a listing that is known to hold, so that it need not ask git for one. */
   usePaths(paths: ProjectPaths): void;
 }

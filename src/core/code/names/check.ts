@@ -19,9 +19,11 @@ export async function checkNames(layer: OpenLayer): Promise<NameCheck> {
   const versions = [listedAt, ...files.map((path) => source.files.get(path))];
   const version = versions.includes(undefined) ? undefined : versions.join(" ");
   const [known] = (version && caches.files.get<{ check: NameCheck; stamps: Stamps }>("names", version)) || [];
-  if (known && stampsHold(root, known.stamps)) return known.check;
-
-  const { check, stamps } = await (await import("./in-history.ts")).checkInHistory(layer, namesIn(graph));
-  if (version && stamps) caches.files.set("names", version, [{ check, stamps }, ""]);
+  const holds = known && stampsHold(root, known.stamps);
+  const { check, stamps } = holds
+    ? known
+    : await (await import("./in-history.ts")).checkInHistory(layer, namesIn(graph));
+  if (!holds && version && stamps) caches.files.set("names", version, [{ check, stamps }, ""]);
+  source.disk?.seen.push(stamps);
   return check;
 }

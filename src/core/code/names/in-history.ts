@@ -1,6 +1,6 @@
-import { join, posix } from "node:path";
+import { posix } from "node:path";
 import { type Past, pastOf } from "../../host/past.ts";
-import { commonDir } from "../../host/repository.ts";
+import { headFiles } from "../../host/repository.ts";
 import { type Stamps, stampsOf } from "../../host/stamps.ts";
 import type { OpenLayer } from "../../load/open-layer.ts";
 import type { NameCheck, NameInFile } from "../../model/name.ts";
@@ -48,11 +48,9 @@ export async function checkInHistory(
   const found = witnesses.learned(check.stale);
   remember(cache, { cleared: [...inquiry.cleared], ...found, proved });
 
-  const ofHead = ["HEAD", "logs/HEAD"].map((name) => join(repository.gitDir, name));
   // A symbol that is gone may come back in any file.
   const watched = found.absent ? witnesses.code() : new Set(witnesses.found.values());
-  const shallow = join(commonDir(repository.gitDir), "shallow");
-  return { check, stamps: stampsOf(root, [...(open.length > 0 ? [shallow, ...ofHead] : []), ...watched], since) };
+  return { check, stamps: stampsOf(root, [...(open.length > 0 ? headFiles(repository) : []), ...watched], since) };
 }
 
 /** The mentions that no earlier run has cleared, in the wording that they have reached. */

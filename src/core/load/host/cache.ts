@@ -14,6 +14,8 @@ export interface Cache {
   /** The last entry that was set for a key. Asking for it does not keep it in the cache. */
   latest<Data>(key: string): { version: string; entry: CacheEntry<Data> } | undefined;
   set(key: string, version: string, entry: CacheEntry): void;
+  /** Stores one entry in place of all that the cache holds. */
+  replace(key: string, version: string, entry: CacheEntry): void;
   /** Stores what is new. A cache that cannot be written is simply not kept. */
   save(): void;
   /** Another cache in a file of its own, so that a run which has no use for it does not read it. */
@@ -52,6 +54,11 @@ export function openCache(repository: Repository | undefined, name: string): Cac
       const row = addRow(stored, key, version, entry, true);
       if (row.older?.version === version) row.older.isUsed = false;
       added.push(row);
+    },
+    replace(key, version, entry) {
+      stored = read(undefined);
+      this.set(key, version, entry);
+      this.save();
     },
     beside: (other) => openCache(repository, `${name}-${other}`),
     save() {
