@@ -36,8 +36,7 @@ export interface Ledger {
 const UNUSED: Usage = { logs: [] };
 
 /** One pass over the logs. */
-export function indexLedger(layer: Layer, ids: Ids): Ledger {
-  const { logs } = layer;
+function usagesIn(logs: Log[], ids: Ids): Map<Fact | undefined, Usage> {
   const usages = new Map<Fact | undefined, Usage>();
   const use = (id: string, log: number): Usage | undefined => {
     const fact = ids.get(id);
@@ -62,11 +61,22 @@ export function indexLedger(layer: Layer, ids: Ids): Ledger {
       else if (label === "verified" || label === "failed") usage.lastCheck = declaration;
     }
   });
+  return usages;
+}
 
-  const usage = (fact: Fact): Usage => usages.get(ids.get(fact.id)) ?? UNUSED;
+export function indexLedger(layer: Layer, ids: Ids): Ledger {
+  const { logs } = layer;
+  let usages: Map<Fact | undefined, Usage> | undefined;
+  const usage = (fact: Fact): Usage => {
+    usages ??= usagesIn(logs, ids);
+    return usages.get(ids.get(fact.id)) ?? UNUSED;
+  };
+  const undated = countLeading(logs, ({ name }) => !dateOf(name));
   const logsAfter = ({ through, date }: Stamp): number => {
-    if (through) return logs.length - countLeading(logs, ({ name }) => sortKey(name) <= sortKey(through));
-    return logs.length - (date ? countLeading(logs, ({ name }) => name.slice(0, 10) <= date || !dateOf(name)) : 0);
+    // This is asked about each fact, so it spares most calls of `sortKey`.
+    const last = through && sortKey(through);
+    if (last) return logs.length - countLeading(logs, ({ name }, at) => (at < undated ? sortKey(name) : name) <= last);
+    return logs.length - (date ? countLeading(logs, ({ name }, at) => at < undated || name.slice(0, 10) <= date) : 0);
   };
   const logNamed = (name: string): Log | undefined => {
     const log = logs[logs.length - 1 - logsAfter({ through: name })];

@@ -84,8 +84,7 @@ async function readEdited(
   const reading = await (lastFile && lastFile.version === lastText?.version
     ? reread(text, { file: unpack(path, lastFile.entry), masked: lastText.entry[1] }, read)
     : read(text));
-  if (version) texts.set(path, version, [null, reading.masked]);
-  texts.save();
+  if (version) texts.replace(path, version, [null, reading.masked]);
   return reading;
 }
 

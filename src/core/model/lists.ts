@@ -1,9 +1,9 @@
 /** How many items pass `test`, in a list where those that do come first. */
-export function countLeading<Item>(items: readonly Item[], test: (item: Item) => boolean): number {
+export function countLeading<Item>(items: readonly Item[], test: (item: Item, at: number) => boolean): number {
   let low = 0;
   for (let high = items.length; low < high; ) {
     const middle = (low + high) >>> 1;
-    if (test(items[middle] as Item)) low = middle + 1;
+    if (test(items[middle] as Item, middle)) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -75,11 +75,20 @@ export const LAYER_HOMES = HOMES.filter(({ anywhere }) => !anywhere);
 export function roleFinder(homes: Home[]): (path: string) => Role | undefined {
   const patterns = homes.map(({ role, folder, name, deep, anywhere }) => {
     const way = folder ? `${folder.replace(/[^\w/]/g, "\\$&")}/${deep ? "(?:[^/.][^/]*/)*" : ""}` : "";
-    return { role, pattern: new RegExp(`${anywhere ? "(?:^|/)" : "^"}${way}(?:${name.source})$`, name.flags) };
+    return {
+      role,
+      start: folder ? `${folder.toLowerCase()}/` : "",
+      anywhere,
+      pattern: new RegExp(`${anywhere ? "(?:^|/)" : "^"}${way}(?:${name.source})$`, name.flags),
+    };
   });
   return (path) => {
-    for (const { pattern, role } of patterns) if (pattern.test(path)) return role;
-    return undefined;
+    // Most paths lie in none of the folders, which is quicker to see than to match.
+    const lower = path.toLowerCase();
+    return patterns.find(
+      ({ start, anywhere, pattern }) =>
+        (anywhere ? lower.includes(start) : lower.startsWith(start)) && pattern.test(path),
+    )?.role;
   };
 }
 

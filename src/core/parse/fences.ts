@@ -10,8 +10,9 @@ export function withPlainCode(lines: string[]): { lines: string[]; openings: num
   let plain = lines;
   const openings: number[] = [];
   for (let at = 0; at < lines.length; at++) {
-    const [, indent = "", fence] = FENCE.exec(lines[at] as string) ?? [];
-    if (!fence) continue;
+    const opening = FENCE.exec(lines[at] as string);
+    if (!opening) continue;
+    const [, indent = "", fence = ""] = opening;
     // A line that is indented less may end the list item around the fence, and one like the fence may close it.
     const isInside = (line: string | undefined): boolean =>
       line !== undefined && (line === "" || (line.startsWith(indent) && !line.trimStart().startsWith(fence)));

@@ -16,13 +16,11 @@ import { followAcross, saysItExists, trailsOf } from "./writings.ts";
  * and the rest of the code is searched only for a name that the change took out of a file.
  */
 export function brokenByChange(layer: OpenLayer, parents: Graph[], comparison: Comparison): StaleName[] {
-  const names = namesIn(layer.graph);
-  if (names.length === 0) return [];
   const byParent = comparison.parents.map(({ differences }) => {
     const changes = [...differences]
       .filter(([path]) => !path.startsWith("../"))
       .map(([path, { before, after }]) => ({ path, before: before?.blob, after: after?.blob }));
-    return new Map(brokenBy(layer, comparison, names, changes).map((stale) => [placeOf(stale), stale]));
+    return new Map(brokenBy(layer, comparison, changes).map((stale) => [placeOf(stale), stale]));
   });
   if (byParent.length === 1) return [...(byParent[0]?.values() ?? [])];
 
@@ -37,11 +35,12 @@ function placeOf({ file, line, column, text }: NameInFile): string {
   return `${file}:${line}:${column} ${text}`;
 }
 
-function brokenBy(layer: OpenLayer, comparison: Comparison, names: NameInFile[], changes: FileChange[]): StaleName[] {
+function brokenBy(layer: OpenLayer, comparison: Comparison, changes: FileChange[]): StaleName[] {
   const { root, source } = layer;
   const canBreak = ({ path, before, after }: FileChange): boolean =>
     before !== undefined && (!after || canDefine(path));
-  if (!changes.some(canBreak)) return [];
+  const names = changes.some(canBreak) ? namesIn(layer.graph) : [];
+  if (names.length === 0) return [];
   const states = comparison.commits?.split("..") ?? ["--cached"];
   const past = pastOf(root, true);
   const lost = prove(

@@ -17,10 +17,9 @@ interface Inquiry {
   past: Past;
   learned: Learned | undefined;
   witnesses: Witnesses;
-  /** The keys of each mention: as it stands, and as it was committed. */
-  keys: Map<Trail, string[]>;
-  /** The mentions that earlier runs have cleared, and those that this one keeps for the next, with their names. */
-  known: Map<string, string>;
+  /** The key of each mention as it stands now. */
+  keys: Map<Trail, string>;
+  /** The keys of the mentions that were not there when they were written, each with its name. */
   cleared: Map<string, string>;
 }
 
@@ -39,44 +38,36 @@ export async function checkInHistory(
 
   const witnesses = witnessesOf(source, names, learned);
   const trails = trailsOf(source, unresolvedAmong(names, source.code.list([""]), witnesses.found));
-  const known = new Map(learned?.cleared);
-  const inquiry: Inquiry = { layer, past, learned, witnesses, known, keys: new Map(), cleared: new Map() };
-  const open = uncleared(inquiry, trails);
+  const keys = new Map(trails.map((trail) => [trail, keyOf(trail)]));
+  const unresolved = new Set(trails.map(({ name }) => name.text));
+  const cleared = new Map(learned?.cleared.filter(({ 1: name }) => unresolved.has(name)));
+  const inquiry: Inquiry = { layer, past, learned, witnesses, keys, cleared };
+  const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
   const suspects = await suspectsAmong(inquiry, open);
   if (!suspects) return { check: past.works() ? { stale: [] } : withoutGit(layer, names) };
   const { check, proved } = await judge(inquiry, suspects, learned ? undefined : homesOf(open));
   const found = witnesses.learned(check.stale);
-  remember(cache, { cleared: [...inquiry.cleared], ...found, proved });
+  remember(cache, { cleared: [...cleared], ...found, proved });
 
   // A symbol that is gone may come back in any file.
   const watched = found.absent ? witnesses.code() : new Set(witnesses.found.values());
   return { check, stamps: stampsOf(root, [...(open.length > 0 ? headFiles(repository) : []), ...watched], since) };
 }
 
-/** The mentions that no earlier run has cleared, in the wording that they have reached. */
-function uncleared(inquiry: Inquiry, trails: Trail[]): Trail[] {
-  return trails.filter((trail) => {
-    const key = keyOf(trail);
-    inquiry.keys.set(trail, [...(inquiry.keys.get(trail) ?? []), key]);
-    if (inquiry.known.has(key)) clear(inquiry, trail);
-    return !inquiry.known.has(key);
-  });
-}
-
-function clear({ keys, cleared }: Inquiry, trail: Trail): void {
-  for (const key of keys.get(trail) ?? []) cleared.set(key, trail.name.text);
-}
-
 /**
  * The mentions that history has to judge: they are committed, and the source code lacks their name. Each is taken back to
  * its committed wording. Nothing if there is no commit to compare with.
  */
-async function suspectsAmong(inquiry: Inquiry, open: Trail[]): Promise<Trail[] | undefined> {
-  const { past, learned, witnesses, known } = inquiry;
+async function suspectsAmong(
+  { past, learned, witnesses, keys, cleared }: Inquiry,
+  open: Trail[],
+): Promise<Trail[] | undefined> {
   // A line that was only rewrapped since the last commit is often one that an earlier run has cleared.
   const committed = (trails: Trail[]): Trail[] | undefined => {
     const changes = trails.length > 0 ? past.uncommitted() : [];
-    return changes && uncleared(inquiry, followAcross(past, trails, changes));
+    const older = changes && followAcross(past, trails, changes);
+    for (const trail of older ?? []) if (cleared.has(keyOf(trail))) cleared.set(keys.get(trail) ?? "", trail.name.text);
+    return older?.filter((trail) => !cleared.has(keyOf(trail)));
   };
   const unwitnessed = (trails: Trail[]): Trail[] => {
     witnesses.search(
@@ -87,7 +78,7 @@ async function suspectsAmong(inquiry: Inquiry, open: Trail[]): Promise<Trail[] |
   };
 
   // Where git has to be asked anyway, its answer spares most of the search.
-  const missing = new Set(known.values());
+  const missing = new Set(cleared.values());
   if (learned && open.some(({ name }) => name.kind === "path" || missing.has(name.text))) {
     const older = committed(open);
     return older && unwitnessed(older);
@@ -101,13 +92,13 @@ async function suspectsAmong(inquiry: Inquiry, open: Trail[]): Promise<Trail[] |
 }
 
 async function judge(
-  inquiry: Inquiry,
+  { layer, past, learned, witnesses, keys, cleared }: Inquiry,
   suspects: Trail[],
   homes: string[] | undefined,
 ): Promise<{ check: NameCheck; proved?: Learned["proved"] }> {
-  const { layer, past, learned, witnesses } = inquiry;
   const head = suspects.length > 0 ? past.head() : undefined;
   if (!head) return { check: { stale: [] } };
+  const committedKeys = new Map(suspects.map((trail) => [trail, keyOf(trail)]));
   const answer = await askHistory(layer, past, head.hash, suspects, { homes, proved: learned?.proved });
 
   // Tests and settings are often most of a project. They keep a name alive too, which matters only where history has not cleared it.
@@ -121,7 +112,10 @@ async function judge(
     head.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
   const isPartial = past.isPartial() && suspects.some(({ name }) => isGone(name));
   const missingHistory = isPartial ? "partial" : isCutOff ? "shallow" : undefined;
-  for (const trail of missingHistory ? [] : unproved) if (trail.writings.length > 0) clear(inquiry, trail);
+  for (const trail of missingHistory ? [] : unproved) {
+    if (trail.writings.length === 0) continue;
+    for (const key of [keys.get(trail), committedKeys.get(trail)]) cleared.set(key ?? "", trail.name.text);
+  }
   return {
     check: { stale: answer.stale.filter(isGone), missingHistory },
     proved: isIncomplete ? undefined : answer.proved,
