@@ -114,12 +114,13 @@ function withinAny(folders: string[]): (path: string) => boolean {
 /** A revision, or the index. */
 export function codeInGit(repository: Repository, tree: Tree): CodeFiles {
   return {
-    list() {
+    list(within) {
+      const isWithin = withinAny(within);
       const files = new Map<string, CodeFile>();
-      for (const [path, { mode, blob }] of tree) {
-        if (mode.startsWith(REGULAR) && !path.startsWith("../"))
+      tree.forEach(({ mode, blob }, path) => {
+        if (isWithin(path) && mode.startsWith(REGULAR) && !path.startsWith("../"))
           files.set(path, { version: blob.slice(0, 16), isTracked: true });
-      }
+      });
       return files;
     },
     read: (paths) => readStored(repository, paths, tree),

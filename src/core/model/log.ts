@@ -37,8 +37,10 @@ export interface Stamp {
   date?: string;
 }
 
+const DATED = /^\d{4}-\d\d-\d\d/;
+
 export function dateOf(name: string): string | undefined {
-  return /^\d{4}-\d\d-\d\d/.test(name) ? name.slice(0, 10) : undefined;
+  return DATED.test(name) ? name.slice(0, 10) : undefined;
 }
 
 /** By name, and a name that does not start with a date comes first. */
@@ -47,10 +49,9 @@ export function sortKey(name: string): string {
 }
 
 export function sortLogs(logs: Log[]): Log[] {
-  return logs
-    .map((log) => ({ log, key: sortKey(log.name) }))
-    .sort((a, b) => compare(a.key, b.key))
-    .map(({ log }) => log);
+  const sorted = logs.toSorted((a, b) => compare(a.name, b.name));
+  const undated = sorted.filter(({ name }) => !DATED.test(name));
+  return undated.length === 0 ? sorted : [...undated, ...sorted.filter(({ name }) => DATED.test(name))];
 }
 
 function logName(time: Date): string {
