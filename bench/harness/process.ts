@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { devNull } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 
 export type Command = [program: string, ...args: string[]];
@@ -23,6 +24,9 @@ export function node(...args: string[]): Command {
 export function memlint(...args: string[]): Command {
   return node(binary, ...args);
 }
+
+/** A lint that does all its work. One that prints would only repeat the last run, which is no yardstick for other commands. */
+export const FULL_LINT = ["lint", "--output", devNull];
 
 /** The layers have no errors, so any other status than the expected one means that something else was measured. */
 export function run(cwd: string, [program, ...args]: Command, expected = 0): { stdout: Buffer; stderr: Buffer } {

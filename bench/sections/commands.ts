@@ -1,4 +1,4 @@
-import { memlint } from "../harness/process.ts";
+import { FULL_LINT, memlint } from "../harness/process.ts";
 import { type State, uncached, unchanged } from "../harness/states.ts";
 import type { Figure } from "../harness/table.ts";
 import { interleave } from "../harness/timing.ts";
@@ -7,7 +7,7 @@ import type { Section, Subject } from "./section.ts";
 
 /** The commands that only read, each with the most that it may take as a multiple of a lint. */
 const readers: { name: string; args: string[]; atMost?: number }[] = [
-  { name: "lint", args: ["lint"] },
+  { name: "lint", args: FULL_LINT },
   { name: "lint --range", args: ["lint", "--range", "HEAD~1"] },
   { name: "status", args: ["status"], atMost: 2 },
   { name: "trace", args: ["trace", visionId], atMost: 2 },

@@ -3,7 +3,7 @@ import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import type { GraphView } from "../../src/trace/model.ts";
-import { binary, type Command, checkout, env, memlint, node, run } from "../harness/process.ts";
+import { binary, type Command, checkout, env, FULL_LINT, memlint, node, run } from "../harness/process.ts";
 import { edited, linted, uncached, unchanged } from "../harness/states.ts";
 import { interleave, type Trial } from "../harness/timing.ts";
 import type { Section } from "./section.ts";
@@ -28,7 +28,7 @@ export const programs: Section = {
   title: "Time ÷ a warm lint on the command line",
   async measure({ workspace, runs }) {
     workspace.reset();
-    const warm = unchanged(workspace, memlint());
+    const warm = unchanged(workspace, memlint(...FULL_LINT));
     const server = await connect(workspace.root);
     let started: Client | undefined;
     const start: Trial = {

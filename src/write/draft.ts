@@ -1,13 +1,16 @@
 import { buildGraph, type Graph } from "../core/graph/graph.ts";
 import type { FileWrite } from "../core/host/writes.ts";
+import { type Caches, knownPieces, parseFiles } from "../core/load/files.ts";
+import type { OpenLayer } from "../core/load/open-layer.ts";
 import { refusal } from "../core/model/errors.ts";
 import type { Fact } from "../core/model/fact.ts";
-import { assemble, type LayerFile } from "../core/model/layer.ts";
+import { assemble } from "../core/model/layer.ts";
 import { CONTINUITY } from "../core/model/layout.ts";
 import { groupBy } from "../core/model/lists.ts";
 import type { DroppedGuard } from "../core/model/outside.ts";
 import { decode, type FileSource, normalized, overlay, readOne } from "../core/model/source.ts";
 import { didYouMean } from "../core/model/suggest.ts";
+import type { Memo } from "../core/parse/outline.ts";
 import { type Edit, lineEndOf, type Splice, spliced } from "./splice.ts";
 
 /** A copy of the layer in memory, for a writer to edit. After each `apply`, `graph` shows the edited files. */
@@ -24,13 +27,16 @@ export class Draft {
   readonly source: FileSource;
   readonly #texts = new Map<string, string | null>();
   readonly #lines = new Map<string, string[]>();
-  readonly #parse: (source: FileSource, paths: string[]) => Promise<LayerFile[]>;
+  /** For writers that need the structure of a file. */
+  readonly memo: Memo;
+  readonly #caches: Caches;
 
-  constructor(source: FileSource, graph: Graph, parse: (source: FileSource, paths: string[]) => Promise<LayerFile[]>) {
+  constructor({ source, graph, caches }: OpenLayer) {
     this.source = source;
     this.original = graph;
     this.graph = graph;
-    this.#parse = parse;
+    this.#caches = caches;
+    this.memo = knownPieces(caches);
   }
 
   /** Refuses an id that names nothing. */
@@ -82,9 +88,10 @@ export class Draft {
     const source = overlay({ ...this.source, files: new Map() }, changed);
     const files = [
       ...this.graph.layer.files.filter(({ path }) => !changed.has(path)),
-      ...(await this.#parse(
+      ...(await parseFiles(
         source,
         [...source.files.keys()].filter((path) => source.roleOf(path)),
+        this.#caches,
       )),
     ];
     this.graph = buildGraph(assemble(files));

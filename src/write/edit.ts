@@ -1,7 +1,6 @@
 import { diskSource } from "../core/host/disk-source.ts";
 import { isLogNameTaken, takeLogName } from "../core/host/log-names.ts";
 import { changedMeanwhile, clearLeftovers, writeAll } from "../core/host/writes.ts";
-import { parseFiles } from "../core/load/files.ts";
 import { addNotes } from "../core/load/notes.ts";
 import { findPlace, findProject, type OpenLayer, openSource } from "../core/load/open-layer.ts";
 import type { WriteOptions } from "../core/load/options.ts";
@@ -36,7 +35,7 @@ export async function editLayer<Outcome extends object>(
 ): Promise<EditResult & Outcome> {
   // Notes can be repaired where there is no layer.
   const place = kind === "repairs" ? findProject(options) : findPlace(options);
-  const { root, repository, caches } = place;
+  const { root, repository } = place;
 
   const run = async (): Promise<EditResult & Outcome> => {
     const layer = await openSource(place, diskSource(root, repository));
@@ -44,7 +43,7 @@ export async function editLayer<Outcome extends object>(
     const config = await lintConfig(layer);
     // A repair may start from a conflict, and makes this check itself once that is settled.
     if (kind !== "repairs") requireSound(graph, kind);
-    const draft = new Draft(source, graph, (copy, paths) => parseFiles(copy, paths, caches));
+    const draft = new Draft(layer);
     const now = freeMoment(layer, options.now ?? new Date());
     const date = now.toISOString().slice(0, 10);
     const outcome = { ...(await work({ draft, layer, now, date })), ...(await gateDroppedGuards(draft, date)) };

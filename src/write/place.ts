@@ -1,3 +1,4 @@
+import { knownPieces } from "../core/load/files.ts";
 import type { Fact } from "../core/model/fact.ts";
 import { isId } from "../core/model/id.ts";
 import { stateEntry } from "../core/model/layer.ts";
@@ -24,16 +25,8 @@ export interface Placement {
 }
 
 /** Reads unmasked text, so nothing of it may go into the cache. */
-export function parseMarkdown(source: string, firstLine = 1): Document {
-  const seen = new Map<string, unknown>();
-  return readDocument(
-    source.replaceAll("\u00a0", " "),
-    <Result>(key: string, parse: () => Result): Result => {
-      if (!seen.has(key)) seen.set(key, parse());
-      return seen.get(key) as Result;
-    },
-    firstLine,
-  );
+export function parseMarkdown(source: string, firstLine = 1, memo = knownPieces()): Document {
+  return readDocument(source.replaceAll("\u00a0", " "), memo, firstLine);
 }
 
 /** git keeps no empty folder, so the protocol's version counts too: from 4.39 on, it has one thread to a file. */
@@ -55,7 +48,7 @@ export function placementEdits(draft: Draft, placements: Placement[]): Edit[] {
     .filter(ownsFile)
     .map(({ id, text }) => ({ file: threadPath(id), whole: `${text(threadPath(id))}\n` }));
 
-  const doc = parseMarkdown(draft.lines(CONTINUITY).join("\n"));
+  const doc = parseMarkdown(draft.lines(CONTINUITY).join("\n"), 1, draft.memo);
   const targetOf = ({ sections }: Placement): number | string =>
     sections.map((title) => findHeading(doc, title)).find((index) => index >= 0) ?? sections.at(-1) ?? "";
   const groups = [

@@ -313,3 +313,30 @@ describe("the same names", () => {
     expect(messages).toEqual(["stale-reference AGENTS.md:2"]);
   });
 });
+
+test("a name that never existed costs no history once its line is rewrapped, however often", async () => {
+  const words = ["Name", "each", "helper", "after", "its", "job,", "as", "`sampleHelper()`", "is", "named", "here."];
+  const wrapped = (cut) => `${words.slice(0, cut).join(" ")}\n${words.slice(cut).join(" ")}\n`;
+  const repo = shop(wrapped(1));
+  const asksHistory = async (cut) => {
+    repo.write({ "AGENTS.md": wrapped(cut), ".git/trace": "" });
+    await setTimeout(30);
+    const { stdout } = repo.run(process.execPath, [bin], { env: { GIT_TRACE: repo.path(".git/trace") } });
+    expect(stdout).toContain("No findings");
+    return / log /.test(repo.read(".git/trace"));
+  };
+  const asked = [];
+  for (const cut of [1, 2, 3, 1]) asked.push(await asksHistory(cut));
+  expect(asked).toEqual([true, false, false, false]);
+});
+
+test.each([
+  ["CRLF line ends and a byte order mark", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+  ["no-break spaces", (text) => text.replaceAll(" ", "\u00a0")],
+  ["no last line end", (text) => text.trimEnd()],
+])("a line in other scripts is followed through a rewrap and versions with %s", async (_, saved) => {
+  const repo = shop(saved("Итоги — 合计 считает `src/cart.js`, а не сервер заказов.\n"));
+  change(repo, { "src/cart.js": null }, "Drop the cart");
+  change(repo, { "AGENTS.md": "# Магазин\nИтоги — 合计\nсчитает `src/cart.js`, а не\nсервер заказов.\n" }, "Wrap");
+  expect(await found(repo)).toEqual(["stale-reference AGENTS.md:3"]);
+});

@@ -1,5 +1,3 @@
-import { closeSync, fstatSync, openSync, readSync, unlinkSync } from "node:fs";
-import { join } from "node:path";
 import { MemlintError } from "../model/errors.ts";
 
 export interface GitOptions {
@@ -25,28 +23,6 @@ export function tryGit(cwd: string, args: string[], { input, env }: GitOptions =
     );
   }
   return { status: status ?? 128, stdout, stderr: stderr.toString().trim() };
-}
-
-/**
- * Starts git beside this process. It writes to a nameless file, because a pipe would fill up and stop it while this process
- * is busy. It gives nothing if anything fails, and asking again with `tryGit` then tells why.
- */
-export async function startGit(cwd: string, args: string[], env: GitOptions["env"]): Promise<Buffer | undefined> {
-  const { spawn } = process.getBuiltinModule("node:child_process");
-  const file = join(process.getBuiltinModule("node:os").tmpdir(), `memlint-${process.pid}-${Math.random()}`);
-  let output: number | undefined;
-  try {
-    output = openSync(file, "wx+", 0o600);
-    unlinkSync(file);
-    const child = spawn("git", args, { cwd, env: plain(env), stdio: ["ignore", output, "ignore"] });
-    if ((await new Promise((resolve, reject) => child.on("exit", resolve).on("error", reject))) !== 0) return undefined;
-    const bytes = Buffer.allocUnsafe(fstatSync(output).size);
-    return readSync(output, bytes, 0, bytes.length, 0) === bytes.length ? bytes : undefined;
-  } catch {
-    return undefined;
-  } finally {
-    if (output !== undefined) closeSync(output);
-  }
 }
 
 const PATHSPEC_SETTINGS = ["LITERAL", "GLOB", "NOGLOB", "ICASE"].map((kind) => `GIT_${kind}_PATHSPECS`);

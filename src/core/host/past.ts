@@ -1,5 +1,5 @@
 import { MemlintError, messageOf } from "../model/errors.ts";
-import { type GitResult, startGit, tryGit } from "./git.ts";
+import { type GitResult, tryGit } from "./git.ts";
 
 /** A file that differs between two states. A side has no blob where it has no such file. */
 export interface FileChange {
@@ -38,8 +38,6 @@ export interface Past {
   works(): boolean;
   /** Whether something that was asked for is not in this clone. */
   isPartial(): boolean;
-  /** Has git start on the `log` or `uncommitted` that `ask` asks for, which gets empty answers. Once this settles, the same questions are answered at once. */
-  ahead(ask: () => void): Promise<unknown>;
 }
 
 const RAW = ["--raw", "-z", "--no-abbrev", "--relative", "--ignore-submodules"];
@@ -53,18 +51,12 @@ const FEW_BLOBS = 256;
 /** A partial clone would fetch each old file on its own, for minutes. `mayFetch` allows that for the few of one change. */
 export function pastOf(root: string, mayFetch = false): Past {
   let isPartial = false;
-  let started: Promise<unknown>[] | undefined;
-  const answers = new Map<string, Buffer | undefined>();
+  let uncommitted: FileChange[] | undefined;
   // Into a pipe, git would otherwise write each commit on its own.
   const env = { ...process.env, GIT_FLUSH: "0", ...(!mayFetch && { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "" }) };
-  const run = (args: string[], lines?: string[], isKept = false): Buffer => {
+  const run = (args: string[], lines?: string[]): Buffer => {
     const input = lines && `${lines.join("\n")}\n`;
-    const question = JSON.stringify([args, input]);
-    started?.push(startGit(root, args, env).then((answer) => answers.set(question, answer)));
-    const known = started ? Buffer.alloc(0) : answers.get(question);
-    if (known) return known;
     const { status, stdout, stderr } = tryGit(root, args, { env, input });
-    if (isKept && status === 0) answers.set(question, stdout);
     if (status === 0) return stdout;
     if (!/promisor|unable to read|bad object|could not read/i.test(stderr))
       throw new MemlintError(`git ${args.find((arg) => !arg.startsWith("-"))} failed: ${stderr}`);
@@ -113,9 +105,8 @@ export function pastOf(root: string, mayFetch = false): Past {
       ),
     uncommitted() {
       try {
-        return (
-          sectionsOf(`\0${run(["diff-index", ...RAW, "--no-renames", "HEAD", "--"], undefined, true)}`)[0]?.rows ?? []
-        );
+        uncommitted ??= rowsOf(run(["diff-index", ...RAW, "--no-renames", "HEAD", "--"]));
+        return uncommitted;
       } catch (error) {
         if (!head()) return undefined;
         throw error;
@@ -123,9 +114,7 @@ export function pastOf(root: string, mayFetch = false): Past {
     },
     renamesIn: (hashes) => diffTrees(RENAMES, hashes).map(renamesOf),
     renamesBetween: (states) =>
-      renamesOf(
-        sectionsOf(`\0${run(["--no-optional-locks", "diff", ...RAW, ...RENAMES, ...states, "--"])}`)[0]?.rows ?? [],
-      ),
+      renamesOf(rowsOf(run(["--no-optional-locks", "diff", ...RAW, ...RENAMES, ...states, "--"]))),
     *contents(blobs, limit = Infinity) {
       const all = [...new Set(blobs)];
       const sizes =
@@ -146,13 +135,6 @@ export function pastOf(root: string, mayFetch = false): Past {
     head,
     works: () => askForHead().status <= 1,
     isPartial: () => isPartial,
-    ahead(ask) {
-      const own: Promise<unknown>[] = [];
-      started = own;
-      ask();
-      started = undefined;
-      return Promise.all(own);
-    },
   };
 }
 
@@ -183,6 +165,11 @@ function sectionsOf(output: string): { title: string; rows: Row[] }[] {
     });
   }
   return sections;
+}
+
+/** The changes in the output of a diff, which has no title. */
+function rowsOf(output: Buffer): Row[] {
+  return sectionsOf(`\0${output}`)[0]?.rows ?? [];
 }
 
 function renamesOf(rows: Row[]): Map<string, string> {

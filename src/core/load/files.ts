@@ -14,6 +14,15 @@ export interface Caches {
   pieces: Cache;
 }
 
+/** Uses what remark made of pieces before, and stores none. So the text need not be masked. */
+export function knownPieces(caches?: Caches): Memo {
+  const added = new Map<string, unknown>();
+  return <Result>(key: string, parse: () => Result): Result => {
+    if (!added.has(key)) added.set(key, caches?.pieces.get<Result>(key, "")?.[0] ?? parse());
+    return added.get(key) as Result;
+  };
+}
+
 /** Reads the layer in a source. When every file is cached, no parser is loaded. */
 export async function loadLayer(source: FileSource, caches: Caches): Promise<Layer> {
   return assemble(await loadFiles(source, source.files.keys(), caches));

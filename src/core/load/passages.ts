@@ -2,7 +2,7 @@ import type { Fact } from "../model/fact.ts";
 import { hasProblem, type LayerFile } from "../model/layer.ts";
 import { tellsThePast } from "../model/name.ts";
 import { isNote } from "../model/roles.ts";
-import { maskedLines } from "./files.ts";
+import { knownPieces, maskedLines } from "./files.ts";
 import type { OpenLayer } from "./open-layer.ts";
 
 /** A passage is known by its identity, as a fact is, so each note is cut once. */
@@ -37,7 +37,7 @@ async function passagesOf({ source, caches }: OpenLayer, note: LayerFile): Promi
     import("../parse/passages.ts"),
   ]);
   const text = (await maskedLines(source, note.path, note)).join("\n").replaceAll("\u00a0", " ");
-  const doc = readDocument(text, (key, parse) => caches.pieces.get<ReturnType<typeof parse>>(key, "")?.[0] ?? parse());
+  const doc = readDocument(text, knownPieces(caches));
   const isFact = ({ line, endLine }: Fact): boolean =>
     note.facts?.some((fact) => fact.line <= endLine && line <= fact.endLine) ?? false;
   return readPassages(doc, note.path).filter((passage) => !isFact(passage));

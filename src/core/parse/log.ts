@@ -1,6 +1,6 @@
 import { nameOfLog } from "../model/layout.ts";
 import type { Log } from "../model/log.ts";
-import { matchAt, matches } from "../model/patterns.ts";
+import { matches } from "../model/patterns.ts";
 import { clipped, plainText } from "../model/words.ts";
 import { type Document, headingText, isUnclosedFence, sourceOf } from "./document.ts";
 import { type Entries, entryLabel, entryStarts, readEntry } from "./ledger-entry.ts";
@@ -48,24 +48,14 @@ function startOfReferences(source: string): number | undefined {
   return undefined;
 }
 
-const OPENING = /\n {0,3}(?:```|~~~|<)/g;
-const MARGIN_FENCE = /\n(`{3,}(?=[^`\n]*\n)|~{3,}(?!~)).*?\n {0,3}\1(?:(?<=`)`*|(?<=~)~*)[ \t]*(?=\n)/sy;
-
 /**
  * The last heading up to the one on the line of `offset` that is surely a heading. A `#` at the margin is one unless it is
- * inside a fence or an HTML block. A fence at the margin is easy to pass over, but the end of any other needs a parse.
+ * inside a fence or an HTML block, and only a parse can tell where those end.
  */
 function lastSureHeading(source: string, offset: number): number {
   const text = `\n${source.slice(0, offset)}`;
-  let heading = 0;
-  for (let from = 0; ; ) {
-    const opening = matchAt(OPENING, text, from)?.index ?? text.length;
-    const last = matches(/\n#{1,6}[ \t]/g, text.slice(from, opening)).at(-1);
-    if (last) heading = from + last.index;
-    const fence = matchAt(MARGIN_FENCE, text, opening);
-    if (!fence) return heading;
-    from = opening + fence[0].length;
-  }
+  const opening = /\n {0,3}(?:```|~~~|<)/.exec(text)?.index;
+  return matches(/\n#{1,6}[ \t]/g, text.slice(0, opening)).at(-1)?.index ?? 0;
 }
 
 function lineAt(source: string, offset: number): number {

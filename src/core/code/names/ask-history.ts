@@ -17,13 +17,13 @@ export interface HistoryAnswer {
 }
 
 /** Judges committed names that do not resolve. git is asked only about those on which earlier runs have no word. */
-export async function askHistory(
+export function askHistory(
   layer: OpenLayer,
   past: Past,
   head: string,
   suspects: Trail[],
-  { homes, proved: before }: { homes?: string[]; proved?: Proved },
-): Promise<HistoryAnswer> {
+  before: Proved | undefined,
+): HistoryAnswer {
   const exists = (path: string): boolean => layer.source.missing([path]).length === 0;
   const uncommitted = past.uncommitted() ?? [];
   const comeOrGone = uncommitted.filter((change) => !change.before || !change.after).map(({ path }) => path);
@@ -50,8 +50,8 @@ export async function askHistory(
   const proved = { version, mentions };
   if (trails.length === 0) return { stale, unproved: [], proved };
 
-  findWritings(past, trails, head, homes);
-  const { proofs, commits } = await proveAll(past, trails, head, uncommitted);
+  findWritings(past, trails, head);
+  const { proofs, commits } = proveAll(past, trails, head, uncommitted);
   const standing = withoutExcuses(layer, proofs);
   const events: Event[] = standing.length > 0 ? [{ states: [head], changes: uncommitted }, ...commits()] : [];
   const found = withFates(past, standing, events, exists);
@@ -69,12 +69,12 @@ export async function askHistory(
 const CLOCK_SKEW = 7 * 24 * 60 * 60 * 1000;
 
 /** Looks for each name in the commits that wrote its line. `commits` gives those in which a proved name can have gone. */
-async function proveAll(
+function proveAll(
   past: Past,
   trails: Trail[],
   head: string,
   uncommitted: FileChange[],
-): Promise<{ proofs: Proof[]; commits(): PastCommit[] }> {
+): { proofs: Proof[]; commits(): PastCommit[] } {
   const timeOf = ({ date }: PastCommit): number => Date.parse(date);
   const statesOf = (trail: Trail): [hash: string, time: number][] =>
     trail.writings.flatMap((commit) =>
@@ -87,26 +87,17 @@ async function proveAll(
   const revisions = [...times].sort(([, a], [, b]) => b - a).map(([hash]) => hash);
   const stateOf = new Map(revisions.map((hash, at) => [hash, at + 1]));
   const steps = [uncommitted, ...past.stepsBack([head, ...revisions])];
-  const proveSome = (some: Trail[]): Proof[] =>
-    prove(
-      past,
-      some.map((trail) => ({ name: trail.name, states: statesOf(trail).map(([hash]) => stateOf.get(hash) ?? 0) })),
-      steps,
-    );
-  const commitsSince = (named: { name: NameInFile }[]): PastCommit[] => {
-    const names = new Set(named.map(({ name }) => name));
+  const proofs = prove(
+    past,
+    trails.map((trail) => ({ name: trail.name, states: statesOf(trail).map(([hash]) => stateOf.get(hash) ?? 0) })),
+    steps,
+  );
+  const commits = (): PastCommit[] => {
+    const names = new Set(proofs.map(({ name }) => name));
     const oldest = trails
       .flatMap(({ name, writings }) => (names.has(name) ? writings.map(timeOf) : []))
       .reduce((a, b) => Math.min(a, b));
     return past.log([head], { since: new Date(oldest - CLOCK_SKEW) });
   };
-
-  const defined = trails.filter(({ name }) => name.kind !== "path");
-  const ofPaths = proveSome(trails.filter(({ name }) => name.kind === "path"));
-  // Once a path is proved the commits are needed, so git gathers them while old code is searched for the other names.
-  const isAhead = ofPaths.length > 0 && defined.length > 0;
-  const gathered = isAhead && past.ahead(() => commitsSince([...ofPaths, ...defined]));
-  const proofs = [...ofPaths, ...proveSome(defined)];
-  await gathered;
-  return { proofs, commits: () => commitsSince(isAhead ? [...ofPaths, ...defined] : proofs) };
+  return { proofs, commits };
 }

@@ -9,7 +9,7 @@ import { askHistory } from "./ask-history.ts";
 import { keyOf, type Learned, recall, remember } from "./learned.ts";
 import { unresolvedAmong } from "./paths.ts";
 import { type Witnesses, witnessesOf } from "./witnesses.ts";
-import { followAcross, homesOf, type Trail, trailsOf } from "./writings.ts";
+import { followAcross, type Trail, trailsOf } from "./writings.ts";
 
 /** One check under way. */
 interface Inquiry {
@@ -43,9 +43,9 @@ export async function checkInHistory(
   const cleared = new Map(learned?.cleared.filter(({ 1: name }) => unresolved.has(name)));
   const inquiry: Inquiry = { layer, past, learned, witnesses, keys, cleared };
   const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
-  const suspects = await suspectsAmong(inquiry, open);
+  const suspects = suspectsAmong(inquiry, open);
   if (!suspects) return { check: past.works() ? { stale: [] } : withoutGit(layer, names) };
-  const { check, proved } = await judge(inquiry, suspects, learned ? undefined : homesOf(open));
+  const { check, proved } = await judge(inquiry, suspects);
   const found = witnesses.learned(check.stale);
   remember(cache, { cleared: [...cleared], ...found, proved });
 
@@ -58,10 +58,7 @@ export async function checkInHistory(
  * The mentions that history has to judge: they are committed, and the source code lacks their name. Each is taken back to
  * its committed wording. Nothing if there is no commit to compare with.
  */
-async function suspectsAmong(
-  { past, learned, witnesses, keys, cleared }: Inquiry,
-  open: Trail[],
-): Promise<Trail[] | undefined> {
+function suspectsAmong({ past, witnesses, keys, cleared }: Inquiry, open: Trail[]): Trail[] | undefined {
   // A line that was only rewrapped since the last commit is often one that an earlier run has cleared.
   const committed = (trails: Trail[]): Trail[] | undefined => {
     const changes = trails.length > 0 ? past.uncommitted() : [];
@@ -79,27 +76,21 @@ async function suspectsAmong(
 
   // Where git has to be asked anyway, its answer spares most of the search.
   const missing = new Set(cleared.values());
-  if (learned && open.some(({ name }) => name.kind === "path" || missing.has(name.text))) {
+  if (open.some(({ name }) => name.kind === "path" || missing.has(name.text))) {
     const older = committed(open);
     return older && unwitnessed(older);
   }
-  // A first run nearly always needs the history, so git gathers it while the code is searched.
-  const head = !learned && open.length > 0 && past.head();
-  const gathered = head && past.ahead(() => [past.log([head.hash], { paths: homesOf(open) }), past.uncommitted()]);
-  const left = unwitnessed(open);
-  await gathered;
-  return committed(left);
+  return committed(unwitnessed(open));
 }
 
 async function judge(
   { layer, past, learned, witnesses, keys, cleared }: Inquiry,
   suspects: Trail[],
-  homes: string[] | undefined,
 ): Promise<{ check: NameCheck; proved?: Learned["proved"] }> {
   const head = suspects.length > 0 ? past.head() : undefined;
   if (!head) return { check: { stale: [] } };
   const committedKeys = new Map(suspects.map((trail) => [trail, keyOf(trail)]));
-  const answer = await askHistory(layer, past, head.hash, suspects, { homes, proved: learned?.proved });
+  const answer = askHistory(layer, past, head.hash, suspects, learned?.proved);
 
   // Tests and settings are often most of a project. They keep a name alive too, which matters only where history has not cleared it.
   const isIncomplete = head.isShallow || past.isPartial();

@@ -60,7 +60,8 @@ export function followAcross(past: Past, trails: Trail[], changes: FileChange[])
  * Fills in the `writings` of trails, from a commit backward. It does what `git blame` would,
  * but for all files at once, and it keeps to a line that is rewrapped or moves to another file.
  */
-export function findWritings(past: Past, trails: Trail[], head: string, homes = homesOf(trails)): void {
+export function findWritings(past: Past, trails: Trail[], head: string): void {
+  const homes = homesOf(trails);
   // A line that was copied from another note is as old as the original.
   const copies = groupBy(trails, ({ name, wording }) => `${name.text}\n${wording.line}`);
   let [paths, commits] = [new Set(homes), trails.length > 0 ? past.log([head], { paths: homes }) : []];
@@ -93,7 +94,7 @@ export function findWritings(past: Past, trails: Trail[], head: string, homes = 
 }
 
 /** The files whose history is asked for at once: those of the trails, and those that their lines most often came from. */
-export function homesOf(trails: Trail[]): string[] {
+function homesOf(trails: Trail[]): string[] {
   return [...new Set([...trails.map(({ file }) => file), "AGENTS.md", "CLAUDE.md", ".cursorrules"])];
 }
 
