@@ -340,3 +340,17 @@ test.each([
   change(repo, { "AGENTS.md": "# Магазин\nИтоги — 合计\nсчитает `src/cart.js`, а не\nсервер заказов.\n" }, "Wrap");
   expect(await found(repo)).toEqual(["stale-reference AGENTS.md:3"]);
 });
+
+test("a name that has come to exist by the time its line is rewrapped and committed can go stale", async () => {
+  const repo = shop("Totals with a coupon will come from\n`couponTotal()` in the new cart.\n");
+  const after = async (files, isCommitted) => {
+    repo.write(files);
+    if (isCommitted) repo.commit();
+    await setTimeout(30);
+    return found(repo);
+  };
+  await after({});
+  await after({ "AGENTS.md": "Totals with a coupon will come from `couponTotal()`\nin the new cart.\n" });
+  change(repo, { "total.js": "function couponTotal() {}\n" });
+  expect(await after({ "total.js": "" }, true)).toEqual(FIRST);
+});

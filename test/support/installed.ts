@@ -7,7 +7,11 @@ export function pack(folder) {
   const { scripts: _, ...manifest } = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
   // A copy without scripts, since packing the checkout would rebuild it under the other tests.
   const copy = join(folder, ".package");
-  for (const entry of ["README.md", "LICENSE", ...manifest.files.map((glob) => glob.split("/")[0])]) {
+  for (const entry of [
+    "README.md",
+    "LICENSE",
+    ...manifest.files.filter((glob) => !glob.startsWith("!")).map((glob) => glob.split("/")[0]),
+  ]) {
     cpSync(join(checkout, entry), join(copy, entry), { recursive: true });
   }
   writeFileSync(join(copy, "package.json"), JSON.stringify(manifest));

@@ -3,7 +3,7 @@ import type { OpenLayer } from "../../load/open-layer.ts";
 import type { NameInFile, StaleName } from "../../model/name.ts";
 import { digestOf } from "../../model/words.ts";
 import { type Event, withFates } from "./fate.ts";
-import { keyOf, type Proved } from "./learned.ts";
+import { type Cleared, keyOf, type Proved } from "./learned.ts";
 import { rewritten } from "./paths.ts";
 import { withoutExcuses } from "./presence.ts";
 import { type Proof, prove } from "./proof.ts";
@@ -23,6 +23,7 @@ export function askHistory(
   head: string,
   suspects: Trail[],
   before: Proved | undefined,
+  cleared: Cleared,
 ): HistoryAnswer {
   const exists = (path: string): boolean => layer.source.missing([path]).length === 0;
   const uncommitted = past.uncommitted() ?? [];
@@ -50,7 +51,7 @@ export function askHistory(
   const proved = { version, mentions };
   if (trails.length === 0) return { stale, unproved: [], proved };
 
-  findWritings(past, trails, head);
+  findWritings(past, trails, head, cleared.names.size > 0 ? cleared.has : undefined);
   const { proofs, commits } = proveAll(past, trails, head, uncommitted);
   const standing = withoutExcuses(layer, proofs);
   const events: Event[] = standing.length > 0 ? [{ states: [head], changes: uncommitted }, ...commits()] : [];

@@ -6,7 +6,7 @@ import type { OpenLayer } from "../../load/open-layer.ts";
 import type { NameCheck, NameInFile } from "../../model/name.ts";
 import { maskSubjects } from "../subjects.ts";
 import { askHistory } from "./ask-history.ts";
-import { keyOf, type Learned, recall, remember } from "./learned.ts";
+import { type Cleared, clearedMentions, type Learned, recall, remember } from "./learned.ts";
 import { unresolvedAmong } from "./paths.ts";
 import { type Witnesses, witnessesOf } from "./witnesses.ts";
 import { followAcross, type Trail, trailsOf } from "./writings.ts";
@@ -17,10 +17,7 @@ interface Inquiry {
   past: Past;
   learned: Learned | undefined;
   witnesses: Witnesses;
-  /** The key of each mention as it stands now. */
-  keys: Map<Trail, string>;
-  /** The keys of the mentions that were not there when they were written, each with its name. */
-  cleared: Map<string, string>;
+  cleared: Cleared;
 }
 
 /** Proves names stale from the project's history. The answer holds while the `stamps` and the list of files do. */
@@ -38,16 +35,14 @@ export async function checkInHistory(
 
   const witnesses = witnessesOf(source, names, learned);
   const trails = trailsOf(source, unresolvedAmong(names, source.code.list([""]), witnesses.found));
-  const keys = new Map(trails.map((trail) => [trail, keyOf(trail)]));
-  const unresolved = new Set(trails.map(({ name }) => name.text));
-  const cleared = new Map(learned?.cleared.filter(({ 1: name }) => unresolved.has(name)));
-  const inquiry: Inquiry = { layer, past, learned, witnesses, keys, cleared };
-  const open = trails.filter((trail) => !cleared.has(keys.get(trail) ?? ""));
+  const cleared = clearedMentions(learned);
+  const inquiry: Inquiry = { layer, past, learned, witnesses, cleared };
+  const open = trails.filter((trail) => !cleared.has(trail));
   const suspects = suspectsAmong(inquiry, open);
   if (!suspects) return { check: past.works() ? { stale: [] } : withoutGit(layer, names) };
   const { check, proved } = await judge(inquiry, suspects);
   const found = witnesses.learned(check.stale);
-  remember(cache, { cleared: [...cleared], ...found, proved });
+  remember(cache, { cleared: cleared.inUse(), ...found, proved });
 
   // A symbol that is gone may come back in any file.
   const watched = found.absent ? witnesses.code() : new Set(witnesses.found.values());
@@ -58,13 +53,11 @@ export async function checkInHistory(
  * The mentions that history has to judge: they are committed, and the source code lacks their name. Each is taken back to
  * its committed wording. Nothing if there is no commit to compare with.
  */
-function suspectsAmong({ past, witnesses, keys, cleared }: Inquiry, open: Trail[]): Trail[] | undefined {
+function suspectsAmong({ past, witnesses, cleared }: Inquiry, open: Trail[]): Trail[] | undefined {
   // A line that was only rewrapped since the last commit is often one that an earlier run has cleared.
   const committed = (trails: Trail[]): Trail[] | undefined => {
     const changes = trails.length > 0 ? past.uncommitted() : [];
-    const older = changes && followAcross(past, trails, changes);
-    for (const trail of older ?? []) if (cleared.has(keyOf(trail))) cleared.set(keys.get(trail) ?? "", trail.name.text);
-    return older?.filter((trail) => !cleared.has(keyOf(trail)));
+    return changes && followAcross(past, trails, changes).filter((trail) => !cleared.has(trail));
   };
   const unwitnessed = (trails: Trail[]): Trail[] => {
     witnesses.search(
@@ -75,8 +68,7 @@ function suspectsAmong({ past, witnesses, keys, cleared }: Inquiry, open: Trail[
   };
 
   // Where git has to be asked anyway, its answer spares most of the search.
-  const missing = new Set(cleared.values());
-  if (open.some(({ name }) => name.kind === "path" || missing.has(name.text))) {
+  if (open.some(({ name }) => name.kind === "path" || cleared.names.has(name.text))) {
     const older = committed(open);
     return older && unwitnessed(older);
   }
@@ -84,13 +76,14 @@ function suspectsAmong({ past, witnesses, keys, cleared }: Inquiry, open: Trail[
 }
 
 async function judge(
-  { layer, past, learned, witnesses, keys, cleared }: Inquiry,
+  { layer, past, learned, witnesses, cleared }: Inquiry,
   suspects: Trail[],
 ): Promise<{ check: NameCheck; proved?: Learned["proved"] }> {
   const head = suspects.length > 0 ? past.head() : undefined;
   if (!head) return { check: { stale: [] } };
-  const committedKeys = new Map(suspects.map((trail) => [trail, keyOf(trail)]));
-  const answer = askHistory(layer, past, head.hash, suspects, learned?.proved);
+  // Following a trail changes its wording.
+  const committed = new Map(suspects.map((trail) => [trail, { ...trail }]));
+  const answer = askHistory(layer, past, head.hash, suspects, learned?.proved, cleared);
 
   // Tests and settings are often most of a project. They keep a name alive too, which matters only where history has not cleared it.
   const isIncomplete = head.isShallow || past.isPartial();
@@ -103,10 +96,8 @@ async function judge(
     head.isShallow && unproved.some(({ writings }) => writings.some(({ parents }) => parents.length === 0));
   const isPartial = past.isPartial() && suspects.some(({ name }) => isGone(name));
   const missingHistory = isPartial ? "partial" : isCutOff ? "shallow" : undefined;
-  for (const trail of missingHistory ? [] : unproved) {
-    if (trail.writings.length === 0) continue;
-    for (const key of [keys.get(trail), committedKeys.get(trail)]) cleared.set(key ?? "", trail.name.text);
-  }
+  for (const trail of missingHistory ? [] : unproved)
+    if (trail.writings.length > 0) cleared.add(committed.get(trail) ?? trail);
   return {
     check: { stale: answer.stale.filter(isGone), missingHistory },
     proved: isIncomplete ? undefined : answer.proved,

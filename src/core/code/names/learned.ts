@@ -26,6 +26,34 @@ export function keyOf({ file, name, wording }: Trail): string {
   return `${file} ${name.kind} ${name.form} ${name.text} ${digestOf(wording.line)}`;
 }
 
+/**
+ * The committed mentions of names that were not there when they were written. A rewording is not among them until it is
+ * committed and judged itself, since the name may have come to exist by then.
+ */
+export interface Cleared {
+  /** The names that earlier runs cleared. */
+  names: Set<string>;
+  has(trail: Trail): boolean;
+  add(trail: Trail): void;
+  /** Those that this run has met. */
+  inUse(): Learned["cleared"];
+}
+
+export function clearedMentions(learned: Learned | undefined): Cleared {
+  const known = new Map(learned?.cleared);
+  const met = new Map<string, string>();
+  return {
+    names: new Set(known.values()),
+    has(trail) {
+      const key = keyOf(trail);
+      if (known.has(key)) met.set(key, trail.name.text);
+      return known.has(key);
+    },
+    add: (trail) => met.set(keyOf(trail), trail.name.text),
+    inUse: () => [...met],
+  };
+}
+
 export function recall(cache: Cache): Learned | undefined {
   return cache.get<Learned>("learned", "")?.[0];
 }

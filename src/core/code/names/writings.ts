@@ -59,8 +59,9 @@ export function followAcross(past: Past, trails: Trail[], changes: FileChange[])
 /**
  * Fills in the `writings` of trails, from a commit backward. It does what `git blame` would,
  * but for all files at once, and it keeps to a line that is rewrapped or moves to another file.
+ * A trail is not followed past a wording that `isKnown`.
  */
-export function findWritings(past: Past, trails: Trail[], head: string): void {
+export function findWritings(past: Past, trails: Trail[], head: string, isKnown?: IsKnown): void {
   const homes = homesOf(trails);
   // A line that was copied from another note is as old as the original.
   const copies = groupBy(trails, ({ name, wording }) => `${name.text}\n${wording.line}`);
@@ -69,9 +70,9 @@ export function findWritings(past: Past, trails: Trail[], head: string): void {
     const files = [...new Set(open.map(({ file }) => file))];
     const starts = [...new Set(open.map(({ writings }) => writings.at(-1)?.parents[0] ?? head))];
     if (files.some((file) => !paths.has(file))) [paths, commits] = [new Set(files), past.log(starts, { paths: files })];
-    const ended = followInFiles(past, open, commits);
+    const { ended, stopped } = followInFiles(past, open, commits, isKnown);
     // What no ordinary commit wrote was written while a merge was made.
-    const rest = open.filter((trail) => !ended.has(trail));
+    const rest = open.filter((trail) => !ended.has(trail) && !stopped.has(trail));
     if (rest.length > 0) followInFiles(past, rest, past.log(starts, { paths: files, onlyMerges: true }));
     // Where a line first shows in its file, it may have come from another one.
     const sources = new Map([...new Set(ended.values())].map((commit) => [commit, sourcesIn(commit.changes)]));
@@ -101,8 +102,18 @@ function homesOf(trails: Trail[]): string[] {
 /** How many versions of memory files are held in memory at a time. */
 const VERSIONS = 200;
 
-/** Follows each trail within its file, and gives the commit in which it first shows there. */
-function followInFiles(past: Past, trails: Trail[], commits: PastCommit[]): Map<Trail, PastCommit> {
+/** A known wording is most often within this many. */
+const RECENT_VERSIONS = 8;
+
+type IsKnown = (trail: Trail) => boolean;
+
+/** Follows each trail within its file, until it has `ended` at the commit in which it first shows there, or `stopped` at a known wording. */
+function followInFiles(
+  past: Past,
+  trails: Trail[],
+  commits: PastCommit[],
+  isKnown?: IsKnown,
+): { ended: Map<Trail, PastCommit>; stopped: Set<Trail> } {
   const open = groupBy(trails, ({ file }) => file);
   const ages = new Map(commits.map(({ hash }, age) => [hash, age]));
   // A line that came from another file is followed there only from the commit that moved it.
@@ -113,10 +124,11 @@ function followInFiles(past: Past, trails: Trail[], commits: PastCommit[]): Map<
       .map((change) => ({ commit, change, age })),
   );
   const ended = new Map<Trail, PastCommit>();
+  const stopped = new Set<Trail>();
   /** The version in which each trail was last found. The next edit back nearly always leads to that one. */
   const foundIn = new Map<Trail, string | undefined>();
-  for (let from = 0; from < edits.length; from += VERSIONS) {
-    const some = edits.slice(from, from + VERSIONS).filter(({ change }) => open.get(change.path)?.length);
+  for (let from = 0, to = isKnown ? RECENT_VERSIONS : VERSIONS; from < edits.length; from = to, to += VERSIONS) {
+    const some = edits.slice(from, to).filter(({ change }) => open.get(change.path)?.length);
     const pages = pagesOf(
       past,
       some.flatMap(({ change }) => [change.before, change.after]),
@@ -134,12 +146,13 @@ function followInFiles(past: Past, trails: Trail[], commits: PastCommit[]): Map<
         foundIn.set(trail, change.before);
         if (earlier) trail.wording = earlier;
         else ended.set(trail, commit);
-        return earlier !== undefined;
+        if (earlier && earlier !== written && isKnown?.(trail)) stopped.add(trail);
+        return earlier !== undefined && !stopped.has(trail);
       };
       open.set(change.path, open.get(change.path)?.filter(isOpen) ?? []);
     }
   }
-  return ended;
+  return { ended, stopped };
 }
 
 /** A line may come from another memory file, from a document that is gone, or from any one of a small commit. */
