@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CONTINUITY, nameOfLog, SESSIONS } from "../model/layout.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
@@ -6,7 +6,7 @@ import type { FileSource } from "../model/source.ts";
 import { git, isShallow, tryGit } from "./git.ts";
 import { fromRoot, gitSource, type Tree } from "./git-source.ts";
 import { withLinkedFolders } from "./linked-folders.ts";
-import type { Repository } from "./repository.ts";
+import { REF_TABLES, type Repository, textIn } from "./repository.ts";
 
 /** A merge, or a step of a rebase or cherry-pick. */
 export interface Merge {
@@ -17,10 +17,6 @@ export interface Merge {
   base?: string;
 }
 
-function textIn({ gitDir }: Repository, name: string): string {
-  return existsSync(join(gitDir, name)) ? readFileSync(join(gitDir, name), "utf8") : "";
-}
-
 /** The parents besides `HEAD` that the next commit will have. */
 export function mergeHeads(repository: Repository): string[] {
   const written = textIn(repository, "MERGE_HEAD").split("\n").filter(Boolean);
@@ -29,7 +25,7 @@ export function mergeHeads(repository: Repository): string[] {
   return Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,})$/.exec(name)?.[1] ?? []);
 }
 
-/** The merge that the next commit will conclude, if any. It starts no process. */
+/** The merge that the next commit will conclude, if any. For an ordinary commit it starts no process. */
 export function mergeUnderWay(repository: Repository): Merge[] {
   const has = (name: string): boolean => existsSync(join(repository.gitDir, name));
   const heads = mergeHeads(repository);
@@ -38,9 +34,11 @@ export function mergeUnderWay(repository: Repository): Merge[] {
 
   // git can leave REBASE_HEAD behind, and also sets it when it stops for a commit to be amended.
   const isRebasing = (has("rebase-merge") && !has("rebase-merge/amend")) || has("rebase-apply");
-  const picked = (
-    textIn(repository, "CHERRY_PICK_HEAD") || (isRebasing ? textIn(repository, "REBASE_HEAD") : "")
-  ).trim();
+  const commitAt = (ref: string): string =>
+    has(REF_TABLES) && (isRebasing || has("MERGE_MSG"))
+      ? tryGit(repository.top, ["rev-parse", "--quiet", "--verify", ref]).stdout.toString().trim()
+      : textIn(repository, ref).trim();
+  const picked = commitAt("CHERRY_PICK_HEAD") || (isRebasing ? commitAt("REBASE_HEAD") : "");
   return picked ? [{ sides: ["HEAD", picked], base: `${picked}^` }] : [];
 }
 

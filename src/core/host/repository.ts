@@ -36,9 +36,22 @@ export function commonDir(gitDir: string): string {
   return existsSync(pointer) ? resolve(gitDir, readFileSync(pointer, "utf8").trim()) : gitDir;
 }
 
-/** One of these changes when a commit is made or checked out, or a shallow clone grows. */
-export function headFiles({ gitDir }: Repository): string[] {
-  return [join(gitDir, "HEAD"), join(gitDir, "logs", "HEAD"), join(commonDir(gitDir), "shallow")];
+/** A file of this worktree's git folder. Empty if there is none. */
+export function textIn({ gitDir }: Repository, name: string): string {
+  return existsSync(join(gitDir, name)) ? readFileSync(join(gitDir, name), "utf8") : "";
+}
+
+/** Where git keeps its refs in tables, and not a file each, this lists the tables. */
+export const REF_TABLES = "reftable/tables.list";
+
+/** One of these changes when `HEAD` comes to name another commit, or a shallow clone grows. */
+export function headFiles(repository: Repository): string[] {
+  const branch = /^ref: (.+)/.exec(textIn(repository, "HEAD"))?.[1] ?? "HEAD";
+  const shared = commonDir(repository.gitDir);
+  return [
+    ...["HEAD", REF_TABLES].map((name) => join(repository.gitDir, name)),
+    ...[branch, "packed-refs", REF_TABLES, "shallow"].map((name) => join(shared, name)),
+  ];
 }
 
 /** The `prefix` of a folder that is given relative to this one. */
