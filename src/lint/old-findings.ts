@@ -1,7 +1,7 @@
 import type { Rule } from "../../rules/rule.ts";
 import { gatherOutside } from "../core/code/outside.ts";
 import type { Config } from "../core/config/config.ts";
-import { buildGraph, type Graph } from "../core/graph/graph.ts";
+import { type Graph, withLogs } from "../core/graph/graph.ts";
 import type { Differences } from "../core/host/differences.ts";
 import type { OpenLayer } from "../core/load/open-layer.ts";
 import type { Diagnosis } from "../core/model/finding.ts";
@@ -39,30 +39,31 @@ export async function markOldFindings(
   parents: Parent[],
   rules: Rule[],
 ): Promise<Diagnosis[]> {
-  // Only the rules that fired need to run on the parents. Whether a suppression was idle depends on all of them.
-  const fired = [...new Set(findings.map(ruleOf))];
-  const again = fired.some((rule) => rule.judgesSuppressions) ? rules : fired.filter((rule) => !rule.compares);
-  if (again.length === 0) return findings;
   const compared = byValue(findings, layer.source, layer.graph);
   const isOldDamage = oldDamageIn(parents.map(({ graph }) => graph));
-  const old = new Set<Diagnosis>();
+  const old = new Set(compared.filter(({ preexisting }) => preexisting));
+  /** Only a rule with a finding that may be new has to run again. */
+  const openRules = (): Rule[] =>
+    [...new Set(compared.filter((finding) => !old.has(finding)).map(ruleOf))].filter(({ compares }) => !compares);
+  // Whether a suppression was idle depends on all rules.
+  const needed = (): Rule[] => (openRules().some(({ judgesSuppressions }) => judgesSuppressions) ? rules : openRules());
+
   for (const { source, graph, differences, config } of parents) {
-    const outside = again.some((rule) => rule.looksOutside)
+    const outside = needed().some((rule) => rule.looksOutside)
       ? await gatherOutside({ ...layer, source, graph }, config)
       : NOTHING_OUTSIDE;
     const context = { graph, outside, isOldDamage };
-    const earlier = byValue(runRules(context, config, again), source, graph);
-    for (const finding of alreadyThere(compared, earlier)) old.add(finding);
-    for (const finding of movedWithTheirFile(compared, earlier, differences)) old.add(finding);
 
     // What the parent's own facts would get from the new logs alone is ageing, and nobody's fault.
-    const ageing = again.filter(
-      ({ name, ages }) => ages && compared.some((finding) => finding.rule === name && !old.has(finding)),
-    );
-    if (ageing.length === 0) continue;
-    const aged = buildGraph({ ...graph.layer, logs: layer.graph.layer.logs });
-    for (const finding of alreadyThere(compared, runRules({ ...context, graph: aged }, config, ageing)))
-      old.add(finding);
+    const ageing = openRules().filter(({ ages }) => ages);
+    if (ageing.length > 0) {
+      const aged = runRules({ ...context, graph: withLogs(graph, layer.graph.layer.logs) }, config, ageing);
+      for (const finding of alreadyThere(compared, aged)) old.add(finding);
+    }
+    if (needed().length === 0) break;
+    const earlier = byValue(runRules(context, config, needed()), source, graph);
+    for (const finding of alreadyThere(compared, earlier)) old.add(finding);
+    for (const finding of movedWithTheirFile(compared, earlier, differences)) old.add(finding);
   }
   return findings.map((finding, at) =>
     old.has(compared[at] as Diagnosis) ? { ...finding, preexisting: true } : finding,

@@ -69,6 +69,13 @@ export function buildGraph(layer: Layer): Graph {
   };
 }
 
+/** The same facts, as other logs would leave them. */
+export function withLogs(graph: Graph, logs: Layer["logs"]): Graph {
+  const layer = { ...graph.layer, logs };
+  const ledger = indexLedger(layer, graph);
+  return { ...graph, ...ledger, layer, standing: indexDecay(layer, ledger, graph) };
+}
+
 /** The innermost fact that a place lies in. */
 export function factAt(graph: Graph, { file, line }: Position): Fact | undefined {
   return graph.fileAt(file)?.facts?.findLast((fact) => fact.line <= line && line <= fact.endLine);
