@@ -73,7 +73,7 @@ export interface Fact extends Position {
   maskDigest?: string;
   footer?: Footer;
   box?: Point & { mark: string };
-  /** A nested checkbox that is not a fact of its own is unticked. */
+  /** It has an unticked box that makes no thread: a nested one, or one that only looks like a box. */
   holdsOpenBox?: true;
   underInvariants?: true;
   gate?: Gate;

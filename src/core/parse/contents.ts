@@ -14,6 +14,9 @@ export function leavesBetween(doc: Document, line: number, endLine: number): Lea
   return doc.leaves.slice(upTo(line - 1), upTo(endLine));
 }
 
+/** A box that is drawn, or set in emphasis or code. It makes no thread, but it marks work that is not done. */
+const LIKE_AN_OPEN_BOX = /^[*_]*[\u2610\u2b1c\u25a1]|^[*_`]+\\?\[ \\?\]/u;
+
 /** The links, claims and record tags in some leaves of the block `top`. */
 export function readContents(doc: Document, top: Block, leaves: Leaf[]): Contents {
   const serves: Target[] = [];
@@ -24,7 +27,9 @@ export function readContents(doc: Document, top: Block, leaves: Leaf[]): Content
     if (leaf.block.type === "code") continue;
     const source = sourceOf(doc, leaf.block);
     const item = leaf.parents.at(-1);
-    const opensSubBullet = item?.type === "item" && item !== top && item.children?.[0] === leaf.block;
+    const opensItem = item?.type === "item" && item.children?.[0] === leaf.block;
+    const opensSubBullet = opensItem && item !== top;
+    holdsOpenBox ||= opensItem && LIKE_AN_OPEN_BOX.test(source);
     if (opensSubBullet) {
       const box = boxOf(doc, item)?.box;
       holdsOpenBox ||= box !== undefined && !isTicked(box.mark);

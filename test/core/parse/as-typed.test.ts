@@ -4,9 +4,9 @@ import { unified } from "unified";
 import { describe, expect, test } from "vitest";
 import { roleOf } from "../../../src/core/model/layout.ts";
 import { parseFile } from "../../../src/core/parse/file.ts";
-import { add, close, lint } from "../../../src/index.ts";
+import { add, applyReview, close, lint } from "../../../src/index.ts";
 import remarkMemlint from "../../../src/remark.ts";
-import { CONTINUITY, fact, footer, layer, logFile, references } from "../../support/layer.ts";
+import { CONTINUITY, fact, footer, layer, logFile, logs, references } from "../../support/layer.ts";
 import { repository } from "../../support/project.ts";
 
 const pieces = new Map();
@@ -53,6 +53,20 @@ describe("after a formatter", () => {
     expect(project.read(CONTINUITY)).toContain(`- ${ticked} Work.`);
     expect(parse(project.read(CONTINUITY)).facts).toMatchObject([{ title: "Work.", box: { mark: "x" } }]);
   });
+
+  test.each(["☐ Work.", "⬜ Work.", "**[ ]** Work.", "**[ ] Work.**", "`[ ]` Work.", "Work:\n  - ☐ Step."])(
+    "%j is not archived as faded",
+    async (open) => {
+      const facts = fact("a-b", open) + fact("c-d", "☑ Work.") + fact("e-f", "**[x]** Work.");
+      const project = layer({ [CONTINUITY]: facts, ...logs(30) });
+      await applyReview({ root: project.root });
+      expect(
+        parse(project.read(CONTINUITY))
+          .facts.map(({ id }) => id)
+          .filter((id) => /^\w-\w$/.test(id)),
+      ).toEqual(["a-b"]);
+    },
+  );
 
   test("a new fact whose words start with a box is no thread", async () => {
     const project = layer({});
