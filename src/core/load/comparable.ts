@@ -34,7 +34,7 @@ export function makeComparable(file: LayerFile, raw: string, masked: string): vo
 /** The real characters under the masks between two offsets. */
 type Hidden = (start: number, end: number) => string;
 
-function digestOf(hidden: string): string {
+function sha256Of(hidden: string): string {
   return hidden && process.getBuiltinModule("node:crypto").hash("sha256", hidden).slice(0, 12);
 }
 
@@ -50,7 +50,7 @@ function readStatedFields({ footer }: Fact, text: Text, hiddenIn: Hidden): void 
     // `Footer` has these two already.
     if (key === "created" || key === "origin") continue;
     const value = oneLine(source.slice(start, end).replace(/^[^:]*:?/, ""));
-    footer.stated = { ...footer.stated, [key]: value + digestOf(hiddenIn(from + start, from + end)) };
+    footer.stated = { ...footer.stated, [key]: value + sha256Of(hiddenIn(from + start, from + end)) };
   }
 }
 
@@ -66,7 +66,7 @@ function digestText(fact: Fact, all: Fact[], text: Text, hiddenIn: Hidden): void
     from = Math.max(from, end);
   }
   hidden += hiddenIn(from, text.end(fact.endLine));
-  if (hidden) fact.maskDigest = digestOf(hidden);
+  if (hidden) fact.maskDigest = sha256Of(hidden);
 }
 
 function digestSettings({ claims = [] }: Fact, text: Text, hiddenIn: Hidden): void {
@@ -74,7 +74,7 @@ function digestSettings({ claims = [] }: Fact, text: Text, hiddenIn: Hidden): vo
     if (claim.kind !== "sets") continue;
     const [start, end] = [text.offset(claim.line, claim.column), text.end(claim.line)];
     const sign = start + Math.max(0, text.source.slice(start, end).indexOf("="));
-    if (claim.key.includes("•")) claim.keyDigest = digestOf(hiddenIn(start, sign));
-    if (claim.value.includes("•")) claim.valueDigest = digestOf(hiddenIn(sign, end));
+    if (claim.key.includes("•")) claim.keyDigest = sha256Of(hiddenIn(start, sign));
+    if (claim.value.includes("•")) claim.valueDigest = sha256Of(hiddenIn(sign, end));
   }
 }
