@@ -42,26 +42,28 @@ export async function markOldFindings(
   const compared = byValue(findings, layer.source, layer.graph);
   const isOldDamage = oldDamageIn(parents.map(({ graph }) => graph));
   const old = new Set(compared.filter(({ preexisting }) => preexisting));
-  /** Only a rule with a finding that may be new has to run again. */
-  const openRules = (): Rule[] =>
-    [...new Set(compared.filter((finding) => !old.has(finding)).map(ruleOf))].filter(({ compares }) => !compares);
-  // Whether a suppression was idle depends on all rules.
-  const needed = (): Rule[] => (openRules().some(({ judgesSuppressions }) => judgesSuppressions) ? rules : openRules());
+  /** Only a rule with a finding that may be new has to run again. Whether a suppression was idle depends on all of them. */
+  const rulesToRun = (): Rule[] => {
+    const open = [...new Set(compared.filter((finding) => !old.has(finding)).map(ruleOf))];
+    return open.some((rule) => rule.judgesSuppressions) ? rules : open.filter((rule) => !rule.compares);
+  };
 
   for (const { source, graph, differences, config } of parents) {
-    const outside = needed().some((rule) => rule.looksOutside)
+    const needed = rulesToRun();
+    const outside = needed.some((rule) => rule.looksOutside)
       ? await gatherOutside({ ...layer, source, graph }, config)
       : NOTHING_OUTSIDE;
     const context = { graph, outside, isOldDamage };
 
     // What the parent's own facts would get from the new logs alone is ageing, and nobody's fault.
-    const ageing = openRules().filter(({ ages }) => ages);
+    const ageing = needed.filter(({ ages }) => ages);
     if (ageing.length > 0) {
       const aged = runRules({ ...context, graph: withLogs(graph, layer.graph.layer.logs) }, config, ageing);
       for (const finding of alreadyThere(compared, aged)) old.add(finding);
     }
-    if (needed().length === 0) break;
-    const earlier = byValue(runRules(context, config, needed()), source, graph);
+    const left = rulesToRun();
+    if (left.length === 0) break;
+    const earlier = byValue(runRules(context, config, left), source, graph);
     for (const finding of alreadyThere(compared, earlier)) old.add(finding);
     for (const finding of movedWithTheirFile(compared, earlier, differences)) old.add(finding);
   }

@@ -1,9 +1,9 @@
+import { textIn } from "../core/host/disk-source.ts";
 import type { Repository } from "../core/host/repository.ts";
 import { messageOf } from "../core/model/errors.ts";
 import { rejectedPatch } from "./escalation.ts";
 import { Executor, type RunContext } from "./executor.ts";
 import { candidateOf, conclusion, ranked, survivor } from "./fanout.ts";
-import { textIn } from "./host/snapshot.ts";
 import { withWorkbench } from "./host/workbench.ts";
 import { nextForCandidate, nextOnBase } from "./loop.ts";
 import { type Candidate, type Ending, type LoopEvent, type Run, winnerOf } from "./model.ts";

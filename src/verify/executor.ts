@@ -1,4 +1,5 @@
 import { bubblewrapRefusal } from "../core/host/bubblewrap.ts";
+import { textIn } from "../core/host/disk-source.ts";
 import { fromRoot } from "../core/host/git-source.ts";
 import { programPath } from "../core/host/search-path.ts";
 import { MemlintError } from "../core/model/errors.ts";
@@ -8,7 +9,6 @@ import { feedbackFor } from "./feedback.ts";
 import type { Checkout } from "./host/checkout.ts";
 import type { Environment } from "./host/environment.ts";
 import type { RunFolder } from "./host/run-folder.ts";
-import { textIn } from "./host/snapshot.ts";
 import type { Workbench } from "./host/workbench.ts";
 import { fileFinder, type Sources } from "./loci.ts";
 import type { Action } from "./loop.ts";

@@ -3,7 +3,7 @@ import { MemlintError } from "../model/errors.ts";
 import { CONTINUITY } from "../model/layout.ts";
 import type { FileSource } from "../model/source.ts";
 import { betweenTrees, type Differences, otherHome, parseDifferences, RAW, undone } from "./differences.ts";
-import { git, isShallow, tryGit } from "./git.ts";
+import { git, isShallow, resolveCommit, tryGit } from "./git.ts";
 import { gitSource, listTree, type Tree } from "./git-source.ts";
 import { withLinkedFolders, withMemoryFrom, withSubmodules } from "./linked-folders.ts";
 import { type Merge, mergeHeads, mergesAmong, mergeUnderWay } from "./merges.ts";
@@ -60,7 +60,7 @@ function stagedAgainst(
   ];
   const { status, stdout, stderr } = tryGit(top, diff("visible"));
   if (status !== 0) {
-    if (revision !== "HEAD" || resolveCommit(repository, revision))
+    if (revision !== "HEAD" || resolveCommit(repository.top, revision))
       throw new MemlintError(`git diff-index failed: ${stderr}`);
     return stagedAgainst(repository, git(top, ["hash-object", "-t", "tree", "--stdin"], { input: "" }).trim());
   }
@@ -76,7 +76,7 @@ export function compareRange(given: Repository, range: string[]): Comparison {
   const names = range.flatMap((word) => word.split(/\.{2,3}/));
   if (names.length > 2 || range.includes("")) throw new MemlintError("--range takes BASE, BASE HEAD or BASE..HEAD.");
   const [base = "", head = ""] = [names[0] || "HEAD", names[1] || "HEAD"].map(
-    (name) => resolveCommit(repository, name) ?? unreachable(repository, `git does not know the revision ${name}.`),
+    (name) => resolveCommit(repository.top, name) ?? unreachable(repository, `git does not know the revision ${name}.`),
   );
   const start = tryGit(repository.top, ["merge-base", base, head]).stdout.toString().trim();
   if (!start) unreachable(repository, `${names[0]} and ${names[1] || "HEAD"} have no common ancestor here.`);
@@ -94,17 +94,12 @@ export function compareRange(given: Repository, range: string[]): Comparison {
 /** The layer as it was last committed, or at an earlier commit. It is empty before the first commit. */
 export function headSource(given: Repository, revision = "HEAD"): FileSource {
   const repository = withSubmodules(given);
-  const head = resolveCommit(repository, revision);
+  const head = resolveCommit(repository.top, revision);
   return gitSource(
     repository,
     head,
     head ? withLinkedFolders(repository, head, listTree(repository, head)) : new Map(),
   );
-}
-
-function resolveCommit({ top }: Repository, name: string): string | undefined {
-  const { status, stdout } = tryGit(top, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
-  return status === 0 ? stdout.toString().trim() : undefined;
 }
 
 function unreachable({ top }: Repository, what: string): never {

@@ -174,6 +174,12 @@ export function readDisk(folder: string, path: string): Content | undefined {
   }
 }
 
+/** The text of a file in a folder, empty if it is not a file there. */
+export function textIn(folder: string, path: string): string {
+  const content = readDisk(folder, path);
+  return content instanceof Uint8Array ? Buffer.from(content).toString() : "";
+}
+
 function entriesOf(root: string, folder: string, isNeeded: boolean): Dirent[] {
   try {
     return isNeeded || existsSync(join(root, folder)) ? readdirSync(join(root, folder), { withFileTypes: true }) : [];

@@ -39,6 +39,11 @@ export function git(cwd: string, args: string[], options?: GitOptions): string {
   return stdout.toString();
 }
 
+export function resolveCommit(cwd: string, name: string): string | undefined {
+  const { status, stdout } = tryGit(cwd, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]);
+  return status === 0 ? stdout.toString().trim() : undefined;
+}
+
 export function isShallow(cwd: string): boolean {
   return git(cwd, ["rev-parse", "--is-shallow-repository"]).trim() === "true";
 }

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { CONTINUITY, nameOfLog, SESSIONS } from "../model/layout.ts";
 import { LAYER_HOMES, type Role } from "../model/roles.ts";
 import type { FileSource } from "../model/source.ts";
-import { git, isShallow, tryGit } from "./git.ts";
+import { git, isShallow, resolveCommit, tryGit } from "./git.ts";
 import { fromRoot, gitSource, type Tree } from "./git-source.ts";
 import { withLinkedFolders } from "./linked-folders.ts";
-import { REF_TABLES, type Repository, textIn } from "./repository.ts";
+import { gitFileText, REF_TABLES, type Repository } from "./repository.ts";
 
 /** A merge, or a step of a rebase or cherry-pick. */
 export interface Merge {
@@ -19,7 +19,7 @@ export interface Merge {
 
 /** The parents besides `HEAD` that the next commit will have. */
 export function mergeHeads(repository: Repository): string[] {
-  const written = textIn(repository, "MERGE_HEAD").split("\n").filter(Boolean);
+  const written = gitFileText(repository, "MERGE_HEAD").split("\n").filter(Boolean);
   if (written.length > 0) return written;
   // The pre-merge-commit hook runs before that file is written, with each other parent in a variable's name.
   return Object.keys(process.env).flatMap((name) => /^GITHEAD_([0-9a-f]{40,})$/.exec(name)?.[1] ?? []);
@@ -29,15 +29,15 @@ export function mergeHeads(repository: Repository): string[] {
 export function mergeUnderWay(repository: Repository): Merge[] {
   const has = (name: string): boolean => existsSync(join(repository.gitDir, name));
   const heads = mergeHeads(repository);
-  const squashed = /^commit ([0-9a-f]{40,})/m.exec(textIn(repository, "SQUASH_MSG"))?.[1];
+  const squashed = /^commit ([0-9a-f]{40,})/m.exec(gitFileText(repository, "SQUASH_MSG"))?.[1];
   if (heads.length > 0 || squashed) return [{ sides: ["HEAD", ...(heads.length > 0 ? heads : [squashed as string])] }];
 
   // git can leave REBASE_HEAD behind, and also sets it when it stops for a commit to be amended.
   const isRebasing = (has("rebase-merge") && !has("rebase-merge/amend")) || has("rebase-apply");
-  const commitAt = (ref: string): string =>
+  const commitAt = (ref: string): string | undefined =>
     has(REF_TABLES) && (isRebasing || has("MERGE_MSG"))
-      ? tryGit(repository.top, ["rev-parse", "--quiet", "--verify", ref]).stdout.toString().trim()
-      : textIn(repository, ref).trim();
+      ? resolveCommit(repository.top, ref)
+      : gitFileText(repository, ref).trim();
   const picked = commitAt("CHERRY_PICK_HEAD") || (isRebasing ? commitAt("REBASE_HEAD") : "");
   return picked ? [{ sides: ["HEAD", picked], base: `${picked}^` }] : [];
 }

@@ -6,7 +6,7 @@ import { roleOf, SESSIONS } from "../model/layout.ts";
 import { groupBy } from "../model/lists.ts";
 import { isAtOrBelow } from "../model/paths.ts";
 import type { Disk } from "../model/source.ts";
-import { readDisk } from "./disk-source.ts";
+import { textIn } from "./disk-source.ts";
 import { tryGit } from "./git.ts";
 import { commonDir, type Repository } from "./repository.ts";
 import { type Stamps, stampsOf } from "./stamps.ts";
@@ -72,17 +72,13 @@ function listWithGit(root: string, repository: Repository, disk: Disk): ProjectF
 
 /** The files outside the project that say which paths git tracks and which it ignores. */
 function listingSettings({ gitDir, top, prefix }: Repository): string[] {
-  const textOf = (file: string): string => {
-    const content = readDisk(top, file);
-    return content && !("fault" in content) ? content.toString() : "";
-  };
   const { HOME, USERPROFILE, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL, GIT_INDEX_FILE } = process.env;
   const home = HOME ?? USERPROFILE ?? "/";
   const own = resolve(XDG_CONFIG_HOME || join(home, ".config"), "git");
   const shared = commonDir(gitDir);
   const configs = [join(shared, "config"), join(own, "config"), resolve(GIT_CONFIG_GLOBAL || join(home, ".gitconfig"))];
   const excludes = configs.flatMap(
-    (file) => /^\s*excludesfile\s*=\s*"?([^"\r\n]*[^"\s])/im.exec(textOf(file))?.[1] ?? [],
+    (file) => /^\s*excludesfile\s*=\s*"?([^"\r\n]*[^"\s])/im.exec(textIn(top, file))?.[1] ?? [],
   );
   return [
     resolve(top, GIT_INDEX_FILE || join(gitDir, "index")),

@@ -37,7 +37,7 @@ export function commonDir(gitDir: string): string {
 }
 
 /** A file of this worktree's git folder. Empty if there is none. */
-export function textIn({ gitDir }: Repository, name: string): string {
+export function gitFileText({ gitDir }: Repository, name: string): string {
   return existsSync(join(gitDir, name)) ? readFileSync(join(gitDir, name), "utf8") : "";
 }
 
@@ -46,7 +46,7 @@ export const REF_TABLES = "reftable/tables.list";
 
 /** One of these changes when `HEAD` comes to name another commit, or a shallow clone grows. */
 export function headFiles(repository: Repository): string[] {
-  const branch = /^ref: (.+)/.exec(textIn(repository, "HEAD"))?.[1] ?? "HEAD";
+  const branch = /^ref: (.+)/.exec(gitFileText(repository, "HEAD"))?.[1] ?? "HEAD";
   const shared = commonDir(repository.gitDir);
   return [
     ...["HEAD", REF_TABLES].map((name) => join(repository.gitDir, name)),

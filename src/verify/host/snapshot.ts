@@ -1,6 +1,5 @@
 import { appendFileSync, copyFileSync, existsSync, mkdirSync, mkdtempSync, statSync, utimesSync } from "node:fs";
 import { join, relative } from "node:path";
-import { readDisk } from "../../core/host/disk-source.ts";
 import { commonDir, findRepository, type Repository } from "../../core/host/repository.ts";
 import { liesIn } from "./paths.ts";
 import { gitId, gitList, gitOn, type Stage, stageAll } from "./stage.ts";
@@ -71,12 +70,6 @@ export function copyIndex(from: string, to: string): void {
   if (!stats) return;
   copyFileSync(from, to);
   utimesSync(to, stats.atime, Math.floor(stats.mtimeMs / 1000));
-}
-
-/** The text of a file in a folder, empty if it is not a file there. */
-export function textIn(folder: string, path: string): string {
-  const content = readDisk(folder, path);
-  return content instanceof Uint8Array ? Buffer.from(content).toString() : "";
 }
 
 /** Packs the base, for checkouts that cannot see the user's objects from inside a sandbox. Returns the pack's files. */
